@@ -1,0 +1,1 @@
+"""Measures bees from pictures, offline. `beelens.api` is the Python interface."""

@@ -1,0 +1,5 @@
+import sys
+
+from beelens.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The core's face toward the web app, inside Pyodide. Values cross as JSON."""

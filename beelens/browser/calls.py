@@ -1,0 +1,124 @@
+"""Questions that the app asks about stored records. `call` is the only way in."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from beelens.browser.records import Json, dumps, to_colony, to_summary, to_wing
+from beelens.errors import InputError
+from beelens.formats import classifier_json, colonies_csv, dw_xml, wings_csv
+from beelens.geometry import transform
+from beelens.report import page
+from beelens.wings import exports, grouping, ranking
+from beelens.wings.anatomy import TEMPLATE
+from beelens.wings.classifier import References
+from beelens.wings.colony import summarise
+from beelens.wings.pose import Pose
+from beelens.wings.standards import STANDARDS, Standard
+
+
+@cache
+def _shipped() -> References:
+    return classifier_json.read(files("beelens").joinpath("classifiers.json").read_bytes())
+
+
+def standards(edited: list[Json]) -> list[Standard]:
+    """The usual standards, with the user's in their place."""
+    return list(
+        ({s.name: s for s in STANDARDS} | {s["name"]: Standard(**s) for s in edited}).values()
+    )
+
+
+def describe(wings: list[Json]) -> list[Json]:
+    """What follows from each wing's record."""
+    return [
+        {
+            "used": wing.used,
+            "urgency": wing.urgency,
+            "doubtful": wing.doubts > 1,
+            "indices": [
+                (name, page.number(getattr(wing.shown_indices, index), decimals))
+                for index, (name, decimals) in page.INDICES.items()
+            ],
+        }
+        for wing in map(to_wing, wings)
+    ]
+
+
+def expected(wing: Json) -> object:
+    """Where a typical wing in this one's place has its landmarks."""
+    pose = Pose.usable(to_wing(wing).landmarks)
+    return pose and transform(pose.affine, TEMPLATE)
+
+
+def summary(colony: Json, edited: list[Json]) -> object:
+    return summarise(to_colony(colony), standards(edited), _shipped())
+
+
+def rank(summaries: list[Json], standard: str | None) -> object:
+    return ranking.rank([to_summary(record) for record in summaries], standard)
+
+
+def report(
+    colony: Json,
+    links: list[str],
+    edited: list[Json],
+    standard: str | None,
+    classifiers: list[Json],
+) -> str:
+    sample = to_colony(colony)
+    own = tuple(dw_xml.read(file["name"], b64decode(file["base64"])) for file in classifiers)
+    known = standards(edited)
+    name = standard or ranking.best_fit([summarise(sample, known, _shipped())])
+    chosen = next(candidate for candidate in known if candidate.name == name)
+    return page.article(
+        sample, chosen, replace(_shipped(), own=own), dict(zip(sample.wings, links, strict=True))
+    )
+
+
+def classes(name: str, base64: str) -> list[str]:
+    return dw_xml.read(name, b64decode(base64)).classes
+
+
+def _file(name: str, data: bytes) -> Json:
+    return {"name": name, "base64": b64encode(data).decode()}
+
+
+def wings_file(kind: str, colonies: list[Json]) -> Json:
+    wings = [wing for colony in colonies for wing in to_colony(colony).wings]
+    return _file(
+        *(("wings.csv", wings_csv.write(wings)) if kind == "csv" else exports.table(kind, wings))
+    )
+
+
+def colonies_file(summaries: list[Json], standard: str | None) -> Json:
+    ranked = ranking.rank([to_summary(record) for record in summaries], standard)
+    return _file("colonies.csv", colonies_csv.write(ranked))
+
+
+def wing_pictures(colony: Json, crops: list[Json]) -> list[Json]:
+    pictures = exports.WingPictures()
+    return [
+        _file(*pictures.file(wing, b64decode(crop["base64"]), np.array(crop["to_picture"])))
+        for wing, crop in zip(to_colony(colony).wings, crops, strict=True)
+        if wing.used and crop
+    ]
+
+
+_CALLS: list[Callable[..., object]] = [
+    *(standards, describe, expected, summary, rank, report, classes),
+    *(wings_file, colonies_file, wing_pictures, grouping.from_folder),
+]
+
+
+def call(name: str, arguments: str) -> str:
+    function = next(function for function in _CALLS if function.__name__ == name)
+    try:
+        return dumps({"value": function(**json.loads(arguments))})
+    except InputError as error:
+        return dumps({"problem": str(error)})

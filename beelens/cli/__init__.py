@@ -1,0 +1,24 @@
+"""The `beelens` command."""
+
+import argparse
+import sys
+
+from beelens.cli import app, wings
+from beelens.errors import InputError
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("beelens", description="Measure bees from pictures, offline.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, module in (("app", app), ("wings", wings)):
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    try:
+        return int(args.run(args))
+    except (InputError, OSError) as error:
+        print(f"beelens: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

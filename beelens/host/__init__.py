@@ -1,0 +1,1 @@
+"""Pixels and inference for Python callers: Pillow and onnxruntime."""

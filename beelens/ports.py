@@ -1,0 +1,39 @@
+"""What the core asks of its host. `beelens.host` and the web app each provide it."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from beelens.geometry import Floats
+from beelens.views import Region, Size, View
+
+Outputs = dict[str, Floats]
+# A3 at 2400 dpi is 1,114 million. Hosts refuse more from the file's header.
+MAX_PIXELS = 1_200_000_000
+
+
+class Picture(Protocol):
+    """Grey pixels, as displayed. They stay in the host."""
+
+    size: Size
+
+    async def prepare(self, regions: Sequence[Region]) -> None:
+        """Views of these will follow. A host that does not hold the pixels cuts them in one pass."""
+
+    async def run(self, model: str, views: Sequence[View]) -> list[Outputs]:
+        """The model's outputs for each view, flattened."""
+
+    async def close(self) -> None: ...
+
+
+class Host(Protocol):
+    """Files are named by paths with forward slashes. A bad file raises `InputError`."""
+
+    # How many pictures to have in hand, to keep every core busy.
+    concurrency: int
+
+    def version(self, model: str) -> str: ...
+
+    async def read(self, path: str, limit: int) -> bytes | None:
+        """The file's bytes, or None if there are more than `limit`."""
+
+    async def open(self, path: str) -> Picture: ...

@@ -1,0 +1,1 @@
+"""The colony report as HTML with SVG charts, for the app and the command line alike."""

@@ -1,0 +1,69 @@
+"""Which files of a drop are read, and which colony their wings belong to."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from beelens.wings.wing import Wing
+
+PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".heic", ".heif", ".bmp", ".webp"}
+TABLES = {".csv", ".tsv", ".txt", ".tps"}
+# Names in Oleksa's collection begin with the country and colony.
+OLEKSA_COLONY = re.compile(r"[A-Z]{2}-\d{4}(?=-)")
+
+
+def suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()
+
+
+def natural_order(path: str) -> list[str]:
+    """A sort key that puts `wing2` before `wing10`."""
+    return [part.zfill(20) if part.isdigit() else part.lower() for part in re.split(r"(\d+)", path)]
+
+
+def from_folder(paths: Iterable[str]) -> list[str]:
+    """A folder's pictures, or its tables if it has none. `paths` are relative to it.
+
+    Tables beside pictures are mostly notes or earlier results, which would count wings twice.
+    """
+    visible = [path for path in paths if not re.search(r"(^|/)(\.|__MACOSX/)", path)]
+    pictures = [path for path in visible if suffix(path) in PICTURES]
+    return sorted(pictures or (p for p in visible if suffix(p) in TABLES), key=natural_order)
+
+
+def _short_names(paths: Collection[str]) -> dict[str, str]:
+    """Each path's last part, with as much before it as tells it from the others."""
+    names: dict[str, str] = {}
+    for depth in range(1, max((path.count("/") for path in paths), default=0) + 2):
+        tails = {path: "/".join(path.split("/")[-depth:]) for path in paths}
+        counts = Counter(tails.values())
+        names = {path: tail for path, tail in tails.items() if counts[tail] == 1} | names
+    return names
+
+
+class Grouping:
+    """A sheet is a colony named after its file, and a folder of single wings one named after it."""
+
+    def __init__(self, paths: Sequence[str], loose: str) -> None:
+        """`loose` names the colony of single wings that came in no folder."""
+        stems = {path: re.sub(r"(\.dw)?\.[^./]*$", "", path) for path in paths}
+        self._folders = {path: path.rpartition("/")[0] or loose for path in paths}
+        taken = Counter([*stems.values(), *set(self._folders.values())])
+        self._sheets = {path: stem if taken[stem] == 1 else path for path, stem in stems.items()}
+        self._names = _short_names({*self._sheets.values(), *self._folders.values()})
+
+    def of_picture(self, path: str, wings: Sequence[Wing]) -> list[Wing]:
+        is_sheet = sum(wing.status != "rejected" for wing in wings) > 1 or len(wings) > 3
+        name = self._names[(self._sheets if is_sheet else self._folders)[path]]
+        return [replace(wing, colony=wing.colony or name) for wing in wings]
+
+    def of_table(self, path: str, wings: Sequence[Wing]) -> list[Wing]:
+        """A table is one colony, unless its rows name theirs."""
+
+        def colony(wing: Wing) -> str:
+            coded = OLEKSA_COLONY.match(wing.file)
+            return wing.colony or (coded[0] if coded else self._names[self._sheets[path]])
+
+        return [replace(wing, colony=colony(wing)) for wing in wings]
