@@ -1,0 +1,75 @@
+"""Writes a release folder: the graph, its metadata, test figures, example, card and weights."""
+
+import hashlib
+import json
+import shutil
+from datetime import date
+from pathlib import Path
+from string import Template
+
+from safetensors.torch import load_file
+from torch import nn
+
+from beelens.host.models import Model
+from export.graph import OPSET, to_onnx
+from training.loop import ARGUMENTS, WEIGHTS
+from training.registry import TASKS
+from training.task import Report, Task
+
+CARDS = Path(__file__).parent / "cards"
+
+
+def write_json(path: Path, content: Report) -> None:
+    path.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
+
+
+def read_arguments(folder: Path) -> Report:
+    return dict(json.loads((folder / ARGUMENTS).read_bytes()))
+
+
+def load_network(folder: Path) -> nn.Module:
+    """From a run or a release."""
+    network = TASKS[read_arguments(folder)["network"]].network()
+    network.load_state_dict(load_file(folder / WEIGHTS))
+    return network.eval()
+
+
+def write_graph(
+    task: type[Task], network: nn.Module, out: Path, facts: Report | None = None
+) -> Report:
+    """All that a runtime needs of a release. Returns the metadata."""
+    graph, interface = to_onnx(network, task.interface), task.interface
+    digest = hashlib.sha256(graph).hexdigest()
+    height, width = interface.input_shape[2:]
+    metadata = {
+        "version": f"{date.today()}-{digest[:8]}",
+        "backbone": task.backbone,
+        "input_size": None if interface.any_size else {"width": width, "height": height},
+        **(facts or {}),
+        "opset": OPSET,
+        "sha256": digest,
+        "size": len(graph),
+    }
+    out.mkdir(parents=True, exist_ok=True)
+    (out / f"{interface.stem}.onnx").write_bytes(graph)
+    write_json(out / f"{interface.stem}.json", metadata)
+    return metadata
+
+
+def release(
+    run: Path, data: Path, out: Path, sources: str, figures: Report | None = None
+) -> Report:
+    """`figures` stand in for the test of a run that held nothing out. Returns the figures."""
+    arguments = read_arguments(run)
+    task = TASKS[arguments["network"]](data, arguments["split"])
+    metadata = write_graph(type(task), load_network(run), out, task.describe())
+    model = Model(out, task.interface.stem)
+    figures = figures or task.test(model)
+    write_json(out / "eval-test.json", figures)
+    task.example(model).save(out / "example.png", optimize=True)
+    for name in (ARGUMENTS, WEIGHTS):
+        shutil.copyfile(run / name, out / name)
+    card = Template((CARDS / f"{task.interface.stem}.md").read_text(encoding="utf-8"))
+    text = card.substitute(metadata | arguments | arguments["recipe"], sources=sources.strip())
+    (out / "README.md").write_text(text, encoding="utf-8")
+    return figures

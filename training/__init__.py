@@ -1,0 +1,1 @@
+"""Training of the networks and classifiers. Runs from a checkout only."""

@@ -1,0 +1,135 @@
+"""The one training loop. A run lives in a folder, and goes on from there when started again."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save_file
+from torch import nn
+from torch.utils.data import DataLoader, Dataset
+from tqdm import tqdm
+
+from beelens.errors import InputError
+from training.optimiser import learning_rate, optimisers
+from training.task import Batch, Predict, Recipe, Task
+
+WEIGHTS = "weights.safetensors"
+ARGUMENTS = "args.json"
+STATE = "state.pt"
+CHECKPOINTS = 30
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that decides a run's result."""
+
+    network: str
+    split: str
+    seed: int
+    recipe: Recipe
+    # The name of the release or run that the weights started from.
+    init: str | None = None
+
+
+class _Batches(Dataset[Batch]):
+    def __init__(self, task: Task, run: Run) -> None:
+        self.task, self.run = task, run
+
+    def __getitem__(self, step: int) -> Batch:
+        rng = np.random.default_rng([self.run.seed, step])
+        return self.task.batch(rng, step, self.run.recipe.batch_size)
+
+
+def predictor(network: nn.Module, outputs: tuple[str, ...]) -> Predict:
+    device = next(network.parameters()).device
+
+    def predict(image: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
+        with torch.no_grad():
+            results = network.eval()(torch.from_numpy(image).to(device))
+        return {name: value.cpu().numpy() for name, value in zip(outputs, results, strict=True)}
+
+    return predict
+
+
+def _plot(history: list[dict[str, float]], path: Path) -> None:
+    figure = Figure((8, 4.5), layout="constrained")
+    axes = figure.subplots()
+    window = max(1, len(history) // 100)
+    for name in history[0]:
+        means = np.convolve([step[name] for step in history], np.ones(window) / window, "valid")
+        axes.plot(np.arange(len(means)) + window, means, label=name)
+    axes.set(xlabel="step", ylabel="loss", yscale="log")
+    axes.legend()
+    figure.savefig(path)
+
+
+def _claim(out: Path, run: Run) -> None:
+    arguments = json.dumps(asdict(run), indent=2) + "\n"
+    if (out / STATE).exists() and (out / ARGUMENTS).read_text() != arguments:
+        raise InputError(f"{out} holds a run with other settings. Choose another folder")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / ARGUMENTS).write_text(arguments)
+
+
+def train(
+    task: Task,
+    run: Run,
+    out: Path,
+    *,
+    device: str = "cpu",
+    workers: int = 0,
+    init: Path | None = None,
+    pretrained: bool = True,
+) -> None:
+    _claim(out, run)
+    recipe, resuming = run.recipe, (out / STATE).exists()
+    torch.manual_seed(run.seed)
+    torch.set_flush_denormal(True)
+    network = task.network(pretrained and not init and not resuming)
+    if init:
+        network.load_state_dict(load_file(init / WEIGHTS))
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    steppers = optimisers(network, recipe)
+    state: dict[str, Any] = {"history": [], "best": float("inf")}
+    if resuming:
+        state = torch.load(out / STATE, map_location=device)
+        network.load_state_dict(state["network"])
+        for stepper, saved in zip(steppers, state["optimisers"], strict=True):
+            stepper.load_state_dict(saved)
+
+    steps = range(len(state["history"]), recipe.steps)
+    batches = DataLoader(_Batches(task, run), None, sampler=steps, num_workers=workers)
+    progress = tqdm(batches, run.network, recipe.steps, initial=steps.start, mininterval=2)
+    for step, batch in zip(steps, progress, strict=True):
+        torch.manual_seed(run.seed * recipe.steps + step)
+        on_device = {name: value.to(device) for name, value in batch.items()}
+        with torch.autocast("cuda", torch.bfloat16, enabled=device.startswith("cuda")):
+            losses = task.losses(network.train(), on_device)
+        network.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        for stepper in steppers:
+            stepper.param_groups[0]["lr"] = learning_rate(recipe, step)
+            stepper.step()
+        state["history"].append({name: loss.item() for name, loss in losses.items()})
+        progress.set_postfix(state["history"][-1], refresh=False)
+        if (recipe.steps - 1 - step) % max(1, recipe.steps // CHECKPOINTS) == 0:
+            state |= {"network": network.state_dict()}
+            state |= {"optimisers": [stepper.state_dict() for stepper in steppers]}
+            _checkpoint(task, network, state, out)
+
+
+def _checkpoint(task: Task, network: nn.Module, state: dict[str, Any], out: Path) -> None:
+    error = task.validate(predictor(network, task.interface.outputs))
+    partial = out / "partial"
+    if error is None or error < state["best"]:
+        state["best"] = error
+        save_file({name: value.contiguous() for name, value in state["network"].items()}, partial)
+        partial.replace(out / WEIGHTS)
+    torch.save(state, partial)
+    partial.replace(out / STATE)
+    _plot(state["history"], out / "loss.png")

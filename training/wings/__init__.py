@@ -1,0 +1,1 @@
+"""Data, synthesis, networks and metrics for wings."""
