@@ -1,0 +1,1 @@
+"""Speed beside the published network, and accuracy on real pictures. Runs from a checkout only."""

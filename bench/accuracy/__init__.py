@@ -1,0 +1,1 @@
+"""The accuracy figures of docs/figures.md, each from whole pictures with no option set."""

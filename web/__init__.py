@@ -1,0 +1,1 @@
+"""The web app. Its only Python is the build."""

@@ -1,0 +1,75 @@
+import { signal } from "@preact/signals";
+import { started } from "./core/engine";
+import { offline, updateWaiting } from "./offline";
+import { SettingsPage } from "./settings/SettingsPage";
+import { Notices } from "./ui/notices";
+import { route } from "./ui/route";
+import { BatchPanel } from "./wings/BatchPanel";
+import { ColonyPage } from "./wings/ColonyPage";
+import { HomePage } from "./wings/HomePage";
+import { DropTarget } from "./wings/Intake";
+import { SheetPage } from "./wings/SheetPage";
+import { WingPage } from "./wings/WingPage";
+
+const engine = signal<"starting" | "ready" | Error>("starting");
+started.then(
+  () => {
+    engine.value = "ready";
+  },
+  (error) => {
+    engine.value = error;
+  },
+);
+
+function Page() {
+  const [page, id, other] = route.value;
+  if (page === "colony") return <ColonyPage key={id} id={id} />;
+  if (page === "wing") return <WingPage key={id} id={id} />;
+  if (page === "sheet") return <SheetPage key={id} id={id} colonyId={other} />;
+  return page === "settings" ? <SettingsPage /> : <HomePage />;
+}
+
+function Readiness() {
+  if (engine.value instanceof Error) {
+    return (
+      <p class="banner" role="alert">
+        beelens cannot measure here: {engine.value.message}. Reload the page, or try a current
+        browser. Your records are unchanged.
+      </p>
+    );
+  }
+  const stored = {
+    storing: "Storing the app on this device…",
+    ready: engine.value === "ready" ? "Ready, also offline" : "Starting…",
+    unavailable: "Not stored for offline use",
+  };
+  return (
+    <p class="readiness" role="status" data-engine={engine.value}>
+      {stored[offline.value]}
+      {updateWaiting.value && ". A new version starts once you close all its tabs."}
+    </p>
+  );
+}
+
+export function App() {
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href="#/">
+          <img src="icon.svg" alt="" width="32" height="32" />
+          beelens
+        </a>
+        <Readiness />
+        <a class="button quiet" href="#/settings">
+          Settings
+        </a>
+      </header>
+      <main tabIndex={-1}>
+        <BatchPanel />
+        <Page />
+      </main>
+      <Notices />
+      <DropTarget />
+    </>
+  );
+}

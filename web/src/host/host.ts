@@ -1,0 +1,114 @@
+/** The browser's side of `beelens/ports.py`. It shares the work out among the pixel workers. */
+import { type Remote, transfer } from "comlink";
+import { asInputError } from "./errors";
+import { memoryBudget } from "./pictures/limits";
+import type { Outputs, Pixels } from "./pixels.worker";
+import type { Size, View } from "./views";
+
+/** Several large scans at once would gain little, and take much memory. */
+const MAX_OPEN_BYTES = 450e6;
+
+export class Pool {
+  private readonly pictures: number[];
+  private openBytes = 0;
+  private waiting: (() => void)[] = [];
+  private lastId = 0;
+
+  constructor(readonly workers: Remote<Pixels>[]) {
+    this.pictures = workers.map(() => 0);
+  }
+
+  async open(file: Blob, signal: AbortSignal): Promise<OpenPicture> {
+    const place = this.pictures.indexOf(Math.min(...this.pictures));
+    const [owner, id] = [this.workers[place], ++this.lastId];
+    let reserved = 0;
+    this.pictures[place]++;
+    const close = async () => {
+      this.pictures[place]--;
+      this.openBytes -= reserved;
+      for (const wake of this.waiting.splice(0)) wake();
+      await owner.close(id);
+    };
+    try {
+      const { size, hold, bytes } = await owner.open(id, file);
+      while (
+        this.openBytes > 0 &&
+        this.openBytes + bytes > Math.min(MAX_OPEN_BYTES, memoryBudget())
+      ) {
+        await new Promise<void>((wake) => this.waiting.push(wake));
+      }
+      reserved = Math.ceil(bytes);
+      this.openBytes += reserved;
+      if (hold) await owner.hold(id);
+      return new OpenPicture(this.workers, owner, id, size, !hold, signal, close);
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+}
+
+export class OpenPicture {
+  constructor(
+    private readonly workers: Remote<Pixels>[],
+    private readonly owner: Remote<Pixels>,
+    private readonly id: number,
+    readonly size: Size,
+    readonly streamed: boolean,
+    private readonly signal: AbortSignal,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  prepare = (regions: string) => this.owner.prepare(this.id, JSON.parse(regions));
+  take = (view: View) => this.owner.take(this.id, view);
+  run = (model: string, views: string) => this.use(model, JSON.parse(views)) as Promise<Outputs[]>;
+  jpegs = (views: View[]) => this.use(null, views) as Promise<ArrayBuffer[]>;
+
+  private async use(model: string | null, views: View[]) {
+    this.signal.throwIfAborted();
+    if (views.length <= 2) return this.owner.takeAndUse(this.id, model, views);
+    await this.owner.prepare(
+      this.id,
+      views.map((view) => view.region),
+    );
+    const results: (Outputs | ArrayBuffer)[] = [];
+    const queue = views.entries();
+    // Two lanes per worker, so that its next view is taken while it works on the last.
+    const lanes = [...this.workers, ...this.workers].map(async (worker) => {
+      for (const [place, view] of queue) {
+        this.signal.throwIfAborted();
+        const grey = await this.take(view);
+        results[place] = await worker.use(model, transfer(grey, [grey.data.buffer]));
+      }
+    });
+    await Promise.all(lanes);
+    return results;
+  }
+}
+
+/** One batch of files. `beelens/browser/host.py` calls it. */
+export class Host {
+  readonly concurrency: number;
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly versions: Record<string, string>,
+    private readonly files: Map<string, Blob>,
+    private readonly signal: AbortSignal,
+  ) {
+    this.concurrency = 2 * pool.workers.length;
+  }
+
+  private file(path: string): Blob {
+    this.signal.throwIfAborted();
+    return this.files.get(path) as Blob;
+  }
+
+  version = (model: string) => this.versions[model];
+  size = (path: string) => this.file(path).size;
+  open = async (path: string) => this.pool.open(this.file(path), this.signal);
+  read = async (path: string) =>
+    this.file(path)
+      .arrayBuffer()
+      .catch((error) => Promise.reject(asInputError(error)));
+}

@@ -1,0 +1,24 @@
+/** Fetches the graphs, and checks each against its release's hash. */
+
+export interface Release {
+  version: string;
+  graph: Uint8Array;
+}
+
+export async function fetchBytes(url: string): Promise<ArrayBuffer> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} could not be loaded (${response.status})`);
+  return response.arrayBuffer();
+}
+
+export async function loadRelease(folder: string, stem: string): Promise<Release> {
+  const [graph, metadata] = await Promise.all(
+    ["onnx", "json"].map((kind) => fetchBytes(`${folder}${stem}.${kind}`)),
+  );
+  const { version, sha256 } = JSON.parse(new TextDecoder().decode(metadata));
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", graph));
+  if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== sha256) {
+    throw new Error(`${stem}.onnx does not match the sha256 in ${stem}.json`);
+  }
+  return { version, graph: new Uint8Array(graph) };
+}

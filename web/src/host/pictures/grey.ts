@@ -1,0 +1,70 @@
+/** Rows of samples to grey, as `beelens/host/pictures.py` converts them. */
+
+export const luma = (red: number, green: number, blue: number) =>
+  (red * 19595 + green * 38470 + blue * 7471 + 0x8000) >> 16;
+
+export const onWhite = (grey: number, alpha: number) =>
+  ((grey * alpha + 255 * (255 - alpha) + 127) / 255) | 0;
+
+export interface Layout {
+  /** Bits per sample: 1, 2, 4, 8 or 16. */
+  depth: number;
+  channels: number;
+  /** Where red, green and blue are among the channels. Without it, the first channel is used. */
+  colour?: [number, number, number];
+  alpha?: number;
+  /** The grey of each value of the first channel, or of its high byte. */
+  levels?: Uint8Array;
+  littleEndian?: boolean;
+  /** The one colour that stands for clear. */
+  clear?: number[];
+}
+
+/** From black to white, over the values of a sample of this depth. */
+export function ramp(depth: number): Uint8Array {
+  const count = 1 << Math.min(depth, 8);
+  return Uint8Array.from({ length: count }, (_, value) => (value * 255) / (count - 1));
+}
+
+export function toGrey(row: Uint8Array, layout: Layout, out: Uint8Array): void {
+  const { depth, channels, colour, alpha, levels, clear } = layout;
+  const width = out.length;
+  const size = depth >> 3;
+  const step = channels * size;
+  const high = depth === 16 && layout.littleEndian ? 1 : 0;
+  if (depth < 8) {
+    for (let x = 0, bit = 0; x < width; x++, bit += depth) {
+      out[x] = (row[bit >> 3] >> (8 - depth - (bit & 7))) & ((1 << depth) - 1);
+    }
+  } else if (colour) {
+    const [red, green, blue] = colour.map((channel) => channel * size + high);
+    for (let x = 0, at = 0; x < width; x++, at += step) {
+      out[x] = luma(row[at + red], row[at + green], row[at + blue]);
+    }
+  } else if (step === 1) out.set(row.subarray(0, width));
+  else for (let x = 0, at = high; x < width; x++, at += step) out[x] = row[at];
+
+  if (levels) for (let x = 0; x < width; x++) out[x] = levels[out[x]];
+  if (alpha !== undefined) {
+    for (let x = 0, at = alpha * size + high; x < width; x++, at += step) {
+      if (row[at] !== 255) out[x] = onWhite(out[x], row[at]);
+    }
+  }
+  for (let x = 0; clear && x < width; x++) {
+    if (clear.every((value, channel) => row[x * step + channel] === value)) out[x] = 255;
+  }
+}
+
+/** Hands over the rows of a picture that was decoded whole. */
+export function eachRow(
+  pixels: Uint8Array,
+  { width, height }: { width: number; height: number },
+  layout: Layout,
+  row: (grey: Uint8Array) => void,
+): void {
+  const grey = new Uint8Array(width);
+  for (let y = 0; y < height; y++) {
+    toGrey(pixels.subarray(y * width * layout.channels), layout, grey);
+    row(grey);
+  }
+}

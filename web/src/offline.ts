@@ -1,0 +1,37 @@
+/** Stores the app on the device, through its service worker. */
+import { signal } from "@preact/signals";
+
+export const offline = signal<"storing" | "ready" | "unavailable">("storing");
+/** A new version takes over once all tabs of the old one are closed, so the two never mix. */
+export const updateWaiting = signal(false);
+
+const settled = (worker: ServiceWorker) =>
+  new Promise<void>((resolve) => {
+    const check = () => ["activated", "redundant"].includes(worker.state) && resolve();
+    worker.addEventListener("statechange", check);
+    check();
+  });
+
+async function register(): Promise<boolean> {
+  const workers = navigator.serviceWorker;
+  const registration = (await workers.getRegistration()) ?? null;
+  const own = registration?.scope === new URL(".", location.href).href ? registration : null;
+  const current = own?.active ? own : await workers.register("sw.js");
+  const watch = () => {
+    updateWaiting.value = !!(current.waiting && workers.controller && current.active);
+    current.installing?.addEventListener("statechange", watch, { once: true });
+  };
+  if (current.active) {
+    current.addEventListener("updatefound", watch);
+    watch();
+    return true;
+  }
+  const first = current.installing ?? current.waiting;
+  if (first) await settled(first);
+  return !!current.active;
+}
+
+/** On a first visit this waits for the download, so that the workers do not fetch it all again. */
+export async function storeApp(): Promise<void> {
+  offline.value = (await register().catch(() => false)) ? "ready" : "unavailable";
+}

@@ -1,0 +1,25 @@
+import { readSettings } from "../store/db";
+import { useLive } from "../ui/hooks";
+import { Backup } from "./Backup";
+import { Classifiers } from "./Classifiers";
+import { Limits } from "./Limits";
+
+export function SettingsPage() {
+  const settings = useLive(readSettings, []);
+  return (
+    <>
+      <a class="back" href="#/">
+        ← All colonies
+      </a>
+      <h1>Settings</h1>
+      <Backup />
+      {settings && <Limits edited={settings.edited} />}
+      {settings && <Classifiers classifiers={settings.classifiers} />}
+      <p class="soft">
+        beelens is free software under the Apache License 2.0. It learned from wings of Oleksa and
+        colleagues (2022), and compares with the colonies of Nawrocka and colleagues (2018).{" "}
+        <a href="licences.txt">Licences of its parts</a>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { fetchBytes } from "../host/models";
+import { BackupButton } from "../settings/Backup";
+import { db, readSettings } from "../store/db";
+import { useLive } from "../ui/hooks";
+import { measure } from "./batch";
+import { ColonyTable } from "./ColonyTable";
+import { IntakeButtons, picked } from "./Intake";
+
+async function trySample() {
+  measure(picked([new File([await fetchBytes("sample.jpg")], "Sample of drawn wings.jpg")]));
+}
+
+export function HomePage() {
+  const colonies = useLive(() => db.colonies.toArray(), []);
+  const settings = useLive(readSettings, []);
+  return (
+    <>
+      <section class="card intake">
+        <div>
+          <h1>Measure your bees' wings</h1>
+          <p>
+            Drop in a scan of a whole sheet, or photos of single wings. You get the cubital index,
+            discoidal shift and lineage of each colony. Nothing leaves this device.
+          </p>
+          <div class="row">
+            <IntakeButtons />
+            <button type="button" onClick={trySample}>
+              Try a sample
+            </button>
+          </div>
+          <p class="soft">
+            Scan at 1200 dpi or more. Each sheet or folder becomes one colony. Files from IdentiFly,
+            TPS files and tables of indices open too. The sample's wings are drawn, not real.
+          </p>
+        </div>
+        {colonies?.length === 0 && (
+          <img
+            src="wing.jpg"
+            alt="A drawn forewing with its 19 landmarks"
+            width="928"
+            height="352"
+          />
+        )}
+      </section>
+      {!!colonies?.length && settings && (
+        <>
+          <ColonyTable colonies={colonies} settings={settings} />
+          <section class="card row spread">
+            <p>
+              Your records are in this browser only, and a browser may clear them. Keep a backup.
+            </p>
+            <BackupButton />
+          </section>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+/** Measures dropped files one drop after another, and saves each file's wings as they come. */
+import { signal } from "@preact/signals";
+import { call, run } from "../core/engine";
+import type { Reading } from "../core/types";
+import { addSheet, byName, dropEmptySheets, newColony, readBefore } from "../store/colonies";
+import type { ColonyRow, SheetRow, WingRow } from "../store/schema";
+import { complain } from "../ui/notices";
+import { go, route } from "../ui/route";
+
+export interface Drop {
+  /** By path. */
+  files: Map<string, File>;
+  /** The paths that came inside each dropped folder. */
+  folders: string[][];
+}
+
+export interface Batch {
+  total: number;
+  done: number;
+  wings: number;
+  repeated: number;
+  latest: WingRow[];
+  problems: { path: string; problem: string; sheetId?: string }[];
+  state: "running" | "finished" | "stopped";
+  cancel(): void;
+}
+
+const LATEST = 4;
+
+export const batch = signal<Batch | null>(null);
+/** The files of this visit by sheet, for adding a missed wing. Only previews are stored. */
+export const originals = new Map<string, File>();
+
+let queue: Promise<unknown> = Promise.resolve();
+const wingless: string[] = [];
+
+/** The size and name, and a hash of the start, since phones give every photo one name. */
+async function fingerprint(path: string, file: File): Promise<string> {
+  const start = await file
+    .slice(0, 1 << 16)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
+  const hash = new Uint32Array(await crypto.subtle.digest("SHA-256", start), 0, 2);
+  return `${file.size} ${hash.join(" ")} ${path}`;
+}
+
+export const isOriginal = async (sheet: SheetRow, file: File) =>
+  sheet.fingerprint === (await fingerprint(sheet.path, file));
+
+async function pathsOf({ files, folders }: Drop): Promise<string[]> {
+  const inFolders = new Set(folders.flat());
+  const chosen = await Promise.all(folders.map((paths) => call("from_folder", { paths })));
+  return [
+    ...[...files.keys()].filter((path) => !inFolders.has(path)).sort(byName),
+    ...chosen.flat(),
+  ];
+}
+
+async function work(drop: Drop, into?: ColonyRow) {
+  const control = new AbortController();
+  const state: Batch = {
+    total: drop.files.size,
+    done: 0,
+    wings: 0,
+    repeated: 0,
+    latest: [],
+    problems: [],
+    state: "running",
+    cancel: () => control.abort(),
+  };
+  const show = (change: Partial<Batch>) => {
+    batch.value = { ...Object.assign(state, change) };
+  };
+  const [colonies, touched] = [new Map<string, ColonyRow>(), new Set<string>()];
+  const colonyOf = (name: string) => {
+    if (!colonies.has(name)) colonies.set(name, newColony(name));
+    return into ?? (colonies.get(name) as ColonyRow);
+  };
+  show({});
+  try {
+    await dropEmptySheets(wingless.splice(0));
+    const paths = await pathsOf(drop);
+    const prints = new Map<string, string>();
+    const done: string[] = [];
+    await Promise.all(
+      paths.map(async (path) => {
+        prints.set(path, await fingerprint(path, drop.files.get(path) as File));
+        // So that dropping the same files again goes on where an interrupted run stopped.
+        const before = await readBefore(prints.get(path) as string);
+        if (!before) return;
+        done.push(path);
+        colonies.set(before.group, before.colony);
+        touched.add(before.colony.id);
+      }),
+    );
+    const problems = paths.length
+      ? []
+      : [{ path: "The folder", problem: "it holds no picture or table" }];
+    show({ total: paths.length, done: done.length, repeated: done.length, problems });
+
+    const keep = async (reading: Reading) => {
+      const { path, problem } = reading;
+      const worthKeeping = reading.wings.length || reading.preview;
+      const saved = worthKeeping
+        ? await addSheet(reading, prints.get(path) as string, colonyOf)
+        : undefined;
+      const wings = saved?.wings ?? [];
+      if (saved) originals.set(saved.sheetId, drop.files.get(path) as File);
+      if (saved && !wings.length) wingless.push(saved.sheetId);
+      for (const wing of wings) touched.add(wing.colonyId);
+      if (problem)
+        state.problems = [
+          ...state.problems,
+          { path, problem, sheetId: reading.preview ? saved?.sheetId : undefined },
+        ];
+      show({
+        done: state.done + 1,
+        wings: state.wings + wings.length,
+        latest: [...wings, ...state.latest].slice(0, LATEST),
+      });
+    };
+    const loose = `Wings of ${new Date().toLocaleDateString(undefined, { dateStyle: "medium" })}`;
+    await run("measure_files", drop.files, { paths, loose, done }, keep, control.signal);
+    show({ state: control.signal.aborted ? "stopped" : "finished" });
+    if (state.wings) navigator.storage?.persist?.();
+    if (touched.size === 1 && !route.value[0]) go("colony", ...touched);
+  } catch (error) {
+    complain(error);
+    show({ state: "stopped" });
+  }
+}
+
+export function measure(drop: Drop, into?: ColonyRow): void {
+  queue = queue.then(() => work(drop, into));
+}
