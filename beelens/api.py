@@ -12,12 +12,13 @@ from typing import Any, cast
 from PIL import Image
 
 from beelens.errors import InputError
-from beelens.formats import classifier_json, colonies_csv, dw_xml, wings_csv
+from beelens.formats import colonies_csv, dw_xml, wings_csv
 from beelens.formats.names import FileNames
 from beelens.host import files, views
 from beelens.host.local import LocalHost, LocalPicture, in_thread
-from beelens.host.models import SHIPPED
+from beelens.host.models import shipped_references
 from beelens.report import page
+from beelens.views import View
 from beelens.wings import exports, job
 from beelens.wings.classifier import References
 from beelens.wings.colony import Caste, Colony, group, summarise
@@ -76,8 +77,7 @@ def _references(classifiers: Iterable[PathLike]) -> References:
             own.append(dw_xml.read(path.name, path.read_bytes()))
         except (InputError, OSError) as error:
             raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
-    shipped = classifier_json.read((SHIPPED / "wing-lineage" / "classifiers.json").read_bytes())
-    return replace(shipped, own=tuple(own))
+    return replace(shipped_references(), own=tuple(own))
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:
@@ -92,7 +92,7 @@ def _run(work: Coroutine[Any, Any, None]) -> None:
     return asyncio.run(work)
 
 
-def _crop_png(picture: LocalPicture, view: views.View) -> bytes:
+def _crop_png(picture: LocalPicture, view: View) -> bytes:
     png = io.BytesIO()
     Image.fromarray(views.take(picture.grey, view)).save(png, "PNG", compress_level=1)
     return png.getvalue()

@@ -7,7 +7,8 @@ Floats = NDArray[np.float64]
 
 
 def transform(affine: Floats, points: Floats) -> Floats:
-    return points @ affine[:, :2].T + affine[:, 2]
+    moved: Floats = points @ affine[:, :2].T + affine[:, 2]
+    return moved
 
 
 def invert(affine: Floats) -> Floats:
@@ -50,7 +51,7 @@ def fit_similarity(source: Floats, target: Floats, mirrored: bool = False) -> Fl
 
 
 def distances(a: Floats, b: Floats) -> Floats:
-    return np.sqrt(((a - b) ** 2).sum(-1))
+    return np.asarray(np.sqrt(((a - b) ** 2).sum(-1)))
 
 
 def inside(polygon: Floats, points: Floats) -> NDArray[np.bool_]:

@@ -34,18 +34,15 @@ def load_network(folder: Path) -> nn.Module:
     return network.eval()
 
 
-def write_graph(
-    task: type[Task], network: nn.Module, out: Path, facts: Report | None = None
-) -> Report:
+def write_graph(task: type[Task], network: nn.Module, out: Path) -> Report:
     """All that a runtime needs of a release. Returns the metadata."""
     graph, interface = to_onnx(network, task.interface), task.interface
     digest = hashlib.sha256(graph).hexdigest()
     height, width = interface.input_shape[2:]
     metadata = {
         "version": f"{date.today()}-{digest[:8]}",
-        "backbone": task.backbone,
+        **task.facts,
         "input_size": None if interface.any_size else {"width": width, "height": height},
-        **(facts or {}),
         "opset": OPSET,
         "sha256": digest,
         "size": len(graph),
@@ -62,7 +59,7 @@ def release(
     """`figures` stand in for the test of a run that held nothing out. Returns the figures."""
     arguments = read_arguments(run)
     task = TASKS[arguments["network"]](data, arguments["split"])
-    metadata = write_graph(type(task), load_network(run), out, task.describe())
+    metadata = write_graph(type(task), load_network(run), out)
     model = Model(out, task.interface.stem)
     figures = figures or task.test(model)
     write_json(out / "eval-test.json", figures)
@@ -70,6 +67,8 @@ def release(
     for name in (ARGUMENTS, WEIGHTS):
         shutil.copyfile(run / name, out / name)
     card = Template((CARDS / f"{task.interface.stem}.md").read_text(encoding="utf-8"))
-    text = card.substitute(metadata | arguments | arguments["recipe"], sources=sources.strip())
+    text = card.substitute(
+        metadata | task.describe() | arguments | arguments["recipe"], sources=sources.strip()
+    )
     (out / "README.md").write_text(text, encoding="utf-8")
     return figures

@@ -7,6 +7,7 @@ import shutil
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,33 @@ def hosted(
             yield f"http://127.0.0.1:{server.server_port}/{SUBPATH}"
         finally:
             server.shutdown()
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    # Within the site.
+    name: str
+    has_body: bool
+
+
+def recording() -> tuple[type[site.Handler], list[Request]]:
+    """A handler for `hosted`, and the list of all requests that reach it, whatever their method."""
+    requests = []
+
+    class Recorder(site.Handler):
+        def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+            has_body = "Content-Length" in self.headers or "Transfer-Encoding" in self.headers
+            name = self.path.removeprefix(f"/{SUBPATH}") or "index.html"
+            requests.append(Request(self.command, name, has_body))
+
+    return Recorder, requests
+
+
+def pixel_worker() -> tuple[str, str]:
+    """The address and built code of the worker that handles pixels, for a test to alter."""
+    [(name, path)] = [item for item in site.contents().items() if "pixels.worker" in item[0]]
+    return name, path.read_text(encoding="utf-8")
 
 
 def release_files(folder: Path, address: str) -> dict[str, Path]:

@@ -45,7 +45,7 @@ def local_contrast(image: Tensor) -> Tensor:
 
 
 def cell_centres(rows: int, columns: int, stride: float) -> Tensor:
-    """[2, rows * columns]: x and y of a feature map's cells, with pixel centres at whole numbers."""
+    """[2, rows * columns]: x and y of a map's cells, with pixel centres at whole numbers."""
     y, x = torch.meshgrid(torch.arange(rows), torch.arange(columns), indexing="ij")
     return (torch.stack([x, y]).flatten(1) + 0.5) * stride - 0.5
 

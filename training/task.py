@@ -41,7 +41,8 @@ class Interface:
 
 class Task(ABC):
     interface: ClassVar[Interface]
-    backbone: ClassVar[str]
+    # For the release's metadata: `backbone`, and whatever else a runtime needs to know.
+    facts: ClassVar[Report]
 
     @abstractmethod
     def __init__(self, data: Path, split: str) -> None: ...
@@ -74,4 +75,4 @@ class Task(ABC):
 
     @abstractmethod
     def describe(self) -> Report:
-        """Facts about the data, for the release's metadata and card."""
+        """Facts about the data, for the release's card."""

@@ -1,13 +1,13 @@
 """`beelens.ports` over the web app's host object, which `web/src/host/host.ts` defines."""
 
+import json
 from collections.abc import Awaitable, Sequence
 from typing import Any
 
 import numpy as np
 
-from beelens.browser.records import dumps
 from beelens.errors import InputError
-from beelens.ports import Outputs
+from beelens.ports import Outputs, Release
 from beelens.views import Region, View
 
 
@@ -22,15 +22,19 @@ async def _answer(call: Awaitable[Any]) -> Any:
 
 
 class BrowserPicture:
-    def __init__(self, handle: Any) -> None:
+    def __init__(self, handle: Any, releases: dict[str, Release]) -> None:
         self.handle, self.size = handle, (int(handle.size[0]), int(handle.size[1]))
+        self._releases = releases
+
+    def release(self, model: str) -> Release:
+        return self._releases[model]
 
     async def prepare(self, regions: Sequence[Region]) -> None:
         if self.handle.streamed:
-            await _answer(self.handle.prepare(dumps(regions)))
+            await _answer(self.handle.prepare(json.dumps(regions, default=vars)))
 
     async def run(self, model: str, views: Sequence[View]) -> list[Outputs]:
-        results = (await _answer(self.handle.run(model, dumps(views)))).to_py()
+        results = (await _answer(self.handle.run(model, json.dumps(views, default=vars)))).to_py()
         return [
             {name: np.asarray(values, float) for name, values in outputs.items()}
             for outputs in results
@@ -43,9 +47,9 @@ class BrowserPicture:
 class BrowserHost:
     def __init__(self, handle: Any) -> None:
         self._handle, self.concurrency = handle, int(handle.concurrency)
-
-    def version(self, model: str) -> str:
-        return str(self._handle.version(model))
+        self._releases = {
+            name: Release.of(fields) for name, fields in handle.metadata.to_py().items()
+        }
 
     async def read(self, path: str, limit: int) -> bytes | None:
         if self._handle.size(path) > limit:
@@ -53,4 +57,4 @@ class BrowserHost:
         return bytes((await _answer(self._handle.read(path))).to_bytes())
 
     async def open(self, path: str) -> BrowserPicture:
-        return BrowserPicture(await _answer(self._handle.open(path)))
+        return BrowserPicture(await _answer(self._handle.open(path)), self._releases)

@@ -77,7 +77,7 @@ async def add_wing(handle: Any, request: str, keep: Keep) -> None:
     host, asked = BrowserHost(handle), json.loads(request)
     path, ends = asked["path"], np.array(asked["ends"], float)
     await _with_picture(
-        host, path, keep, lambda picture: job.add_wing(host, path, picture, ends, asked["number"])
+        host, path, keep, lambda picture: job.add_wing(path, picture, ends, asked["number"])
     )
 
 

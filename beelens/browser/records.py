@@ -83,4 +83,4 @@ def to_colony(record: Json) -> Colony:
 
 def to_summary(record: Json) -> Summary:
     spreads = {index: Spread(**_numbers(spread)) for index, spread in record["spreads"].items()}
-    return Summary(**_numbers(record) | {"spreads": spreads})
+    return Summary(**_numbers(record | {"spreads": spreads}))

@@ -1,6 +1,7 @@
 """The `beelens` command."""
 
 import argparse
+import io
 import sys
 
 from beelens.cli import app, wings
@@ -15,6 +16,9 @@ def main(argv: list[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A colony's name may have letters that the console lacks.
+        sys.stdout.reconfigure(errors="replace")
     try:
         return int(args.run(args))
     except (InputError, OSError) as error:

@@ -12,7 +12,8 @@ _ARRAYS = ("reference", "means", "coefficients", "covariances")
 
 
 def _classifier(fields: dict[str, Any]) -> Classifier:
-    return Classifier(**fields | {name: np.array(fields[name]) for name in _ARRAYS})
+    fields |= {name: np.array(fields[name]) for name in _ARRAYS}
+    return Classifier(**fields)
 
 
 def read(data: bytes) -> References:

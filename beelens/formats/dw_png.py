@@ -24,7 +24,7 @@ def _chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
         position += length + 12
 
 
-def _chunk(kind: bytes, body: bytes) -> bytes:
+def chunk(kind: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
 
@@ -74,4 +74,4 @@ def write(wing: Wing, png: bytes) -> bytes:
     if wing.pixels_per_metre:
         text += f"resolution:{wing.pixels_per_metre:f};"
     header_end = len(SIGNATURE) + 25
-    return png[:header_end] + _chunk(b"tEXt", KEYWORD + text.encode()) + png[header_end:]
+    return png[:header_end] + chunk(b"tEXt", KEYWORD + text.encode()) + png[header_end:]

@@ -36,5 +36,5 @@ def read(name: str, data: bytes) -> list[Wing] | None:
 
 
 def write(wings: Iterable[Wing]) -> bytes:
-    rows = ([wing.file, *y_up.from_wing(wing).ravel().tolist()] for wing in wings)
+    rows: list[list[table.Cell]] = [[w.file, *y_up.from_wing(w).ravel().tolist()] for w in wings]
     return table.write(["file", *COORDINATES], rows)

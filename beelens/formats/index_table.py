@@ -21,9 +21,6 @@ HEADINGS = {
         "discoidalverschiebung",
     ),
 }
-NAMES = ("wing", "no", "nr", "id", "file", "name")
-# Rows that spreadsheets add below the wings.
-TOTALS = {"mean", "average", "avg", "median", "sd", "stdev", "min", "max", "total", "sum", "count"}
 # No bee has a cubital index this high, while Alpatov's percentage is never this low.
 PERCENTAGES_FROM = 12
 
@@ -39,8 +36,6 @@ def read(name: str, data: bytes) -> list[Wing] | None:
         return None
     wings: list[Wing] = []
     for row in rows:
-        if any(cell.strip(" :.").lower() in TOTALS for cell in row.cells.values()):
-            continue
         given = Indices(
             **{index: row.number(_first(row, names)) for index, names in HEADINGS.items()}
         )
@@ -50,6 +45,6 @@ def read(name: str, data: bytes) -> list[Wing] | None:
                 "ratio, about 1 to 4, and not a percentage"
             )
         if not all(map(math.isnan, astuple(given))):
-            colony = row.text(_first(row, ("colony", "hive", "sample")))
+            colony = row.text(_first(row, table.COLONY_COLUMNS))
             wings.append(Wing(name, len(wings) + 1, colony=colony, origin="table", given=given))
     return wings

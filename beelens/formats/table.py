@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ Cell = str | int | float | None
 # A header may follow a title and a few notes.
 HEADER_LINES = 20
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\N{EN DASH}", "\N{EM DASH}"}
+TOTALS = {"mean", "average", "avg", "median", "sd", "stdev", "min", "max", "total", "sum", "count"}
+COLONY_COLUMNS = ("colony", "hive", "sample")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -24,7 +27,7 @@ def decode(data: bytes) -> str:
 
 
 def parse_number(text: str, line: int) -> float:
-    """NaN for an empty cell. No wing measure reaches the thousands with a comma in it."""
+    """NaN for an empty cell. A comma is a decimal comma."""
     text = text.strip().removeprefix("'").removesuffix("°").replace("\N{MINUS SIGN}", "-")
     if text.lower() in MISSING:
         return math.nan
@@ -74,9 +77,21 @@ def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row
     for line, cells in lines:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(f"line {line} has more values than the header has columns")
-        if any(cell.strip() for cell in cells) and [_column(cell) for cell in cells] != header:
+        filled = any(cell.strip().lower() not in MISSING for cell in cells)
+        if filled and any(_column(cell) != name for cell, name in zip(cells, header, strict=False)):
             rows.append(Row(line, dict(zip(header, cells, strict=False))))
-    return rows
+    return _without_totals(rows)
+
+
+def _without_totals(rows: list[Row]) -> list[Row]:
+    """Spreadsheets add rows labelled Mean or Max. A colony may be called that too, in many rows."""
+    labels = [next(((c, t.strip(" :.").lower()) for c, t in row.cells.items() if t.strip()), ("", "")) for row in rows]
+    counts = Counter(labels)
+    return [
+        row
+        for row, (column, label) in zip(rows, labels, strict=True)
+        if label not in TOTALS or (column in COLONY_COLUMNS and counts[column, label] > 1)
+    ]
 
 
 def _cell(value: Cell) -> str:
@@ -91,4 +106,4 @@ def write(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(header)
     writer.writerows([_cell(value) for value in row] for row in rows)
-    return text.getvalue().encode()
+    return text.getvalue().encode(errors="replace")

@@ -56,7 +56,8 @@ def read(name: str, data: bytes) -> list[Wing]:
     for specimen in _specimens(table.decode(data)):
         if len(specimen.points) != LANDMARKS:
             raise InputError(
-                f"the specimen at line {specimen.line} has {len(specimen.points)} points, not {LANDMARKS}"
+                f"the specimen at line {specimen.line} has {len(specimen.points)} points, "
+                f"not {LANDMARKS}"
             )
         file = PureWindowsPath(specimen.keywords.get("IMAGE", "")).name or name
         seen[file] += 1
@@ -77,4 +78,4 @@ def write(wings: Iterable[Wing]) -> bytes:
         lines += [f"IMAGE={' '.join(wing.file.splitlines())}", f"ID={number}"]
         if wing.pixels_per_metre:
             lines.append(f"SCALE={1000 / wing.pixels_per_metre:.8g}")
-    return "".join(f"{line}\r\n" for line in lines).encode()
+    return "".join(f"{line}\r\n" for line in lines).encode(errors="replace")

@@ -26,19 +26,15 @@ def _row(wing: Wing) -> list[table.Cell]:
     placed = wing.picture_size or wing.origin == "table"
     points = wing.landmarks if placed else wing.landmarks * (1, np.nan)
     cubital, hantel, precubital, shift = (round(value, 4) for value in astuple(wing.shown_indices))
-    return [
-        *(wing.file, wing.colony, wing.number, wing.status, *points.round(2).ravel().tolist()),
-        *(
-            cubital,
-            hantel,
-            shift,
-            precubital,
-            None if wing.given else round(shift - RADIAL_BASE_OFFSET, 4),
-        ),
-        *("yes" if wing.used else "no", wing.verdict, "yes" if wing.corrected else "no"),
-        wing.reason if placed else f"{wing.reason} {NO_PICTURE}".strip(),
-        *(wing.origin, wing.model, *(wing.picture_size or (None, None))),
-    ]
+    row: list[table.Cell] = [wing.file, wing.colony, wing.number, wing.status]
+    row += points.round(2).ravel().tolist()
+    row += [cubital, hantel, shift, precubital]
+    row.append(None if wing.given else round(shift - RADIAL_BASE_OFFSET, 4))
+    row += ["yes" if wing.used else "no", wing.verdict, "yes" if wing.corrected else "no"]
+    row.append(wing.reason if placed else f"{wing.reason} {NO_PICTURE}".strip())
+    row += [wing.origin, wing.model]
+    row += wing.picture_size or (None, None)
+    return row
 
 
 def write(wings: Iterable[Wing]) -> bytes:

@@ -13,7 +13,7 @@ from PIL import Image
 from beelens.errors import InputError
 from beelens.host import pictures, views
 from beelens.host.models import RELEASES, Model, as_input
-from beelens.ports import Outputs
+from beelens.ports import Outputs, Release
 from beelens.views import Region, View
 
 T = TypeVar("T")
@@ -35,6 +35,9 @@ class LocalPicture:
     def __init__(self, host: "LocalHost", grey: Image.Image) -> None:
         self._host, self.grey, self.size = host, grey, grey.size
 
+    def release(self, model: str) -> Release:
+        return self._host.models[model].release
+
     def _run(self, model: str, view: View) -> Outputs:
         outputs = self._host.models[model](as_input(views.take(self.grey, view)))
         return {name: values.ravel().astype(float) for name, values in outputs.items()}
@@ -46,7 +49,7 @@ class LocalPicture:
         return await asyncio.gather(*(in_thread(self._run, model, view) for view in views))
 
     async def close(self) -> None:
-        await self._host.release(self.size[0] * self.size[1])
+        await self._host.free(self.size[0] * self.size[1])
 
 
 class LocalHost:
@@ -58,9 +61,6 @@ class LocalHost:
         }
         self._open_pixels = 0
         self._room = asyncio.Condition()
-
-    def version(self, model: str) -> str:
-        return self.models[model].version
 
     async def read(self, path: str, limit: int) -> bytes | None:
         try:
@@ -77,10 +77,10 @@ class LocalHost:
         try:
             return LocalPicture(self, await in_thread(pictures.decode, header))
         except InputError:
-            await self.release(pixels)
+            await self.free(pixels)
             raise
 
-    async def release(self, pixels: int) -> None:
+    async def free(self, pixels: int) -> None:
         async with self._room:
             self._open_pixels -= pixels
             self._room.notify_all()

@@ -9,6 +9,9 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from beelens.errors import InputError
+from beelens.formats import classifier_json
+from beelens.ports import Release
+from beelens.wings.classifier import References
 
 
 def installed(in_wheel: str, in_checkout: str) -> Path:
@@ -31,14 +34,13 @@ class Model:
         try:
             graph = path.read_bytes()
             metadata = json.loads(path.with_suffix(".json").read_bytes())
-            expected, version = metadata["sha256"], metadata["version"]
-        except (OSError, ValueError, KeyError) as error:
+            expected, self.release = metadata["sha256"], Release.of(metadata)
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"{release} is not a release with {stem}.onnx and {stem}.json"
             ) from error
         if hashlib.sha256(graph).hexdigest() != expected:
             raise InputError(f"{path} does not match the sha256 in {stem}.json")
-        self.version: str = version
         options = onnxruntime.SessionOptions()
         # Views run side by side, which beats splitting one small graph across cores.
         options.intra_op_num_threads = 1
@@ -47,6 +49,10 @@ class Model:
 
     def __call__(self, image: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
         return dict(zip(self._outputs, self._session.run(None, {"image": image}), strict=True))
+
+
+def shipped_references() -> References:
+    return classifier_json.read((SHIPPED / "wing-lineage" / "classifiers.json").read_bytes())
 
 
 def as_input(view: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -25,7 +25,7 @@ TYPES = {
 
 
 def contents() -> dict[str, Path]:
-    """The site's files by address. Its models are the package's, so that a wheel holds them once."""
+    """The site's files by address. Its models are the package's, so a wheel holds them once."""
     built = installed("site", "web/dist")
     if not (built / "index.html").exists():
         raise InputError("the app is not built. In a checkout, run: python -m web.build")

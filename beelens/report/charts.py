@@ -43,12 +43,14 @@ def scatter(colony: Colony, standard: Standard | None, links: Mapping[Wing, str]
     caption = "Each point is a wing, and opens it."
     if standard:
         marks.append(axes.box(standard.discoidal_shift, standard.cubital_index, "limits"))
-        caption += f" The box is the {standard.name} limits. Filled points meet them, and the Hantel limits too."
+        caption += f" The box is the {standard.name} limits."
+        caption += " Filled points meet them, and the Hantel limits too."
     for wing in wings:
         place = axes.at(wing.indices.discoidal_shift, wing.indices.cubital_index)
         kind = "wing" if not standard or standard.admits(wing.indices) else "wing outside"
         marks.append(
-            f'<a href="{escape(links[wing])}"><title>{escape(wing.file)}, wing {wing.number}</title>'
+            f'<a href="{escape(links[wing])}">'
+            f"<title>{escape(wing.file)}, wing {wing.number}</title>"
             f"{plot.dot(*place, 9, 'target')}{plot.dot(*place, 3.5, kind)}</a>"
         )
     return plot.figure("Cubital index and discoidal shift", marks, caption)

@@ -78,12 +78,13 @@ def _indices(summary: Summary, standard: Standard | None) -> str:
     rows = []
     for index, (name, decimals) in INDICES.items():
         spread = summary.spreads[index]
+        low, high = getattr(standard, index, (math.nan, math.nan))
         cells = [
             number(spread.mean, decimals),
             number(spread.deviation, decimals),
             _between(spread.low, spread.high, decimals),
             _between(spread.least, spread.most, decimals),
-            _between(*getattr(standard, index, (math.nan, math.nan)), decimals),
+            _between(low, high, decimals),
             str(spread.count),
         ]
         rows.append(_row(name if summary.caste == "worker" else f"{name}, unvalidated", cells))
@@ -111,9 +112,9 @@ def _ancestry(summary: Summary, lineage: Classification, references: References)
         else "There are too few reference colonies to say how often that answer is right."
     )
     return (
-        f"{lineage.typicality:.0%} of lineage {summary.lineage} colonies are less typical of it than "
-        f"this one. That is not a share of ancestry. {_distances(lineage)} The nearest subspecies "
-        f"is A. m. {summary.subspecies}. {reliability}"
+        f"{lineage.typicality:.0%} of lineage {summary.lineage} colonies are less typical of it "
+        f"than this one. That is not a share of ancestry. {_distances(lineage)} The nearest "
+        f"subspecies is A. m. {summary.subspecies}. {reliability}"
     )
 
 
@@ -134,8 +135,8 @@ def _method(colony: Colony, standard: Standard | None) -> str:
         models and f"Measured by beelens, version {', '.join(models)}.",
         imported and f"Wings with imported landmarks: {imported}.",
         corrected and f"Wings corrected: {corrected}.",
-        standard
-        and f"Limits: {standard.source}. They are conventions, and a miss does not prove hybridisation.",
+        standard and f"Limits: {standard.source}.",
+        standard and "They are conventions, and a miss does not prove hybridisation.",
         standard and "Reference colonies: Nawrocka and colleagues, 2018.",
     ]
     return " ".join(part for part in parts if isinstance(part, str))
@@ -164,7 +165,8 @@ def article(
     return "".join(
         [
             f'<article class="report"><header><h2>{escape(colony.name)}</h2>',
-            f'<p>{escape(" · ".join(details))}</p></header><p class="answer">{escape(_answer(summary, standard))}</p>',
+            f"<p>{escape(' · '.join(details))}</p></header>",
+            f'<p class="answer">{escape(_answer(summary, standard))}</p>',
             *(f'<p class="note">{escape(note)}</p>' for note in summary.notes),
             _indices(summary, limits),
             f'<div class="charts">{"".join(figures)}</div>',
@@ -186,7 +188,7 @@ def document(colony: Colony, standard: Standard, references: References) -> byte
                     number(getattr(wing.shown_indices, index), digits)
                     for index, (_, digits) in INDICES.items()
                 ),
-                f"{wing.verdict or wing.status}. {wing.reason}",
+                f"{wing.verdict or wing.status}. {wing.reason}".strip(),
             ],
             f' id="{link[1:]}"',
         )
@@ -200,4 +202,4 @@ def document(colony: Colony, standard: Standard, references: References) -> byte
         f"<title>{escape(colony.name)}: wing report</title><style>{style}</style></head>"
         f'<body class="standalone"><main>{article(colony, standard, references, links)}'
         f'<section class="report wings"><h2>Wings</h2>{wings}</section></main></body></html>'
-    ).encode()
+    ).encode(errors="replace")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 WIDTH, HEIGHT = 360, 250
-LEFT, RIGHT, TOP, BOTTOM = 44, 10, 10, 40
+LEFT, RIGHT, TOP, BOTTOM = 44, 14, 10, 40
 Range = tuple[float, float]
 
 
@@ -58,7 +58,8 @@ class Axes:
 
     def box(self, across: Range, up: Range, kind: str) -> str:
         (x0, y0), (x1, y1) = self.at(across[0], up[1]), self.at(across[1], up[0])
-        return f'<rect class="{kind}" x="{x0:.1f}" y="{y0:.1f}" width="{x1 - x0:.1f}" height="{y1 - y0:.1f}"/>'
+        size = f'width="{x1 - x0:.1f}" height="{y1 - y0:.1f}"'
+        return f'<rect class="{kind}" x="{x0:.1f}" y="{y0:.1f}" {size}/>'
 
     def frame(
         self,

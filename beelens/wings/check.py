@@ -106,7 +106,7 @@ def _covered(wing: Measurement, others: Sequence[Measurement]) -> Mask:
 def check(blank: Wing, wing: Measurement, sheet: Sequence[Measurement], picture: Size) -> Wing:
     """Fill in `blank` with the measurement's landmarks, doubts, status and reason."""
     framed = transform(invert(wing.pose.affine), wing.points)
-    outside = ((wing.points < 0) | (wing.points > np.subtract(picture, 1))).any(1)
+    outside = np.asarray(((wing.points < 0) | (wing.points > np.subtract(picture, 1))).any(1))
     unseen = wing.confidence < LOW_CONFIDENCE
     recognised = wing.quality > RECOGNISED
     cut = _cut_off(unseen | outside) & recognised
@@ -141,7 +141,7 @@ def check(blank: Wing, wing: Measurement, sheet: Sequence[Measurement], picture:
             return "review", "The wing is out of shape. It may be folded, or not lying flat."
         if doubtful.any():
             causes = (
-                "No clear vein junction at {}. The wing may be torn or dirty there.",
+                "No clear vein junction at {}. The wing may be torn, covered or dirty there.",
                 "Two views of the wing disagree about {}.",
                 "The position of {} does not fit a honey bee's wing. It may be torn or folded.",
             )

@@ -27,8 +27,16 @@ class Classification:
 
     @property
     def typicality(self) -> float:
-        """The share of that class's colonies that lie further from its mean. Not a share of ancestry."""
+        """The share of that class's colonies that lie further out. Not a share of ancestry."""
         return chi_square_tail(self.distances[self.nearest], len(self.scores))
+
+    def distance_from_line(self, one: str, other: str) -> float:
+        """Squared, to the nearest point between two classes' centres."""
+        start, end = (
+            self.classifier.centres[self.classifier.classes.index(c)] for c in (one, other)
+        )
+        line, offset = end - start, self.scores - start
+        return float(((offset - np.clip(offset @ line / (line @ line), 0, 1) * line) ** 2).sum())
 
     @property
     def resembles(self) -> bool:

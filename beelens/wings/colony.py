@@ -10,9 +10,9 @@ from typing import Literal
 import numpy as np
 
 from beelens.geometry import Floats
-from beelens.statistics import Spread
+from beelens.statistics import Spread, chi_square_tail
 from beelens.wings import shape
-from beelens.wings.classifier import Classification, Classifier, References
+from beelens.wings.classifier import UNTYPICAL, Classification, Classifier, References
 from beelens.wings.indices import Indices
 from beelens.wings.standards import Standard, can_judge
 from beelens.wings.wing import Wing
@@ -22,6 +22,12 @@ Caste = Literal["worker", "drone", "queen"]
 MIN_WINGS_FOR_LINEAGE = 10
 # With a usual spread of 0.35, twenty wings give the mean cubital index to within 0.16.
 ADVISED_WINGS = 20
+# The squared distance along one line that 1% of a lineage's own colonies reach.
+CLEARLY_OFF_CENTRE = 6.63
+BETWEEN = (
+    "The wing shape lies between lineages C and M, as it does in crosses of the two. It resembles "
+    "no single reference."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +92,24 @@ class Summary:
     judged: int
     within: dict[str, int]
     lineage: str
+    between_c_and_m: bool
     typicality: float
     subspecies: str
     notes: list[str]
+
+
+def lies_between(lineage: Classification) -> bool:
+    """Whether a cross of C and M, common in Europe, explains the shape better than any lineage.
+
+    The middle of that cross is nearer to A than to either parent, so it would be called African.
+    """
+    off_line = lineage.distance_from_line("C", "M")
+    gain = lineage.distances[lineage.nearest] - off_line
+    return (
+        gain > (CLEARLY_OFF_CENTRE if lineage.nearest in ("C", "M") else 0)
+        and chi_square_tail(off_line, len(lineage.scores) - 1) >= UNTYPICAL
+        and lineage.departure <= lineage.classifier.max_departure
+    )
 
 
 def _lineage_obstacle(colony: Colony, lineage: Classification | None) -> str:
@@ -102,6 +123,8 @@ def _lineage_obstacle(colony: Colony, lineage: Classification | None) -> str:
             f"Too few wings for a lineage: it needs {MIN_WINGS_FOR_LINEAGE} with all 19 landmarks, "
             f"and the colony has {len(colony.shapes)}."
         )
+    if lineage and lies_between(lineage):
+        return BETWEEN
     if lineage and not lineage.resembles:
         return (
             "The wing shape resembles no reference lineage. The colony may be a hybrid, or the "
@@ -114,6 +137,8 @@ def summarise(colony: Colony, standards: Sequence[Standard], references: Referen
     lineage, subspecies = map(colony.classify, (references.lineage, references.subspecies))
     obstacle = _lineage_obstacle(colony, lineage)
     notes = [obstacle] if obstacle else []
+    if lineage and not obstacle and lineage.nearest == "A":
+        notes.append("Crosses between other lineages can look like lineage A.")
     if len(colony.used) < ADVISED_WINGS:
         notes.append(f"Too few wings for a breeding decision: use at least {ADVISED_WINGS}.")
     if other := sum(wing.origin == "table" for wing in colony.used):
@@ -132,6 +157,7 @@ def summarise(colony: Colony, standards: Sequence[Standard], references: Referen
         judged=len(judged),
         within={standard.name: sum(map(standard.admits, judged)) for standard in standards},
         lineage=lineage.nearest if lineage and not obstacle else "",
+        between_c_and_m=obstacle == BETWEEN,
         typicality=lineage.typicality if lineage and not obstacle else math.nan,
         subspecies=subspecies.nearest if subspecies and not obstacle else "",
         notes=notes,

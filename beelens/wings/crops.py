@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from beelens.geometry import Floats, invert, magnification, transform
 from beelens.views import Size, View, overview
+from beelens.wings.anatomy import LENGTH
 from beelens.wings.pose import Pose
 from beelens.wings.wing import Wing
 
@@ -23,12 +24,13 @@ def with_crop(wing: Wing, picture: Size, alone: bool) -> Wing:
     return replace(wing, crop=overview(picture, min(max(picture), KEPT_WHOLE)))
 
 
-def preview(picture: Size, wings: Sequence[Wing]) -> View:
-    """Small where one wing fills the picture, since its crop shows the same."""
+def preview(picture: Size, wings: Sequence[Wing]) -> View | None:
+    """None where one wing fills the picture, since its crop shows the same."""
     longer = max(picture)
     pose = Pose.usable(wings[0].landmarks) if len(wings) == 1 else None
-    side = 384 if pose and pose.scale * 2000 > longer else PREVIEW_SIDE
-    return overview(picture, min(side, longer))
+    if pose and pose.scale * LENGTH > 0.6 * longer and wings[0].status != "rejected":
+        return None
+    return overview(picture, min(PREVIEW_SIDE, longer))
 
 
 def on_crop(wing: Wing, to_picture: Floats) -> Wing:

@@ -33,8 +33,8 @@ class Reading:
     picture: Picture | None = None
 
 
-def _blank(host: Host, path: str, picture: Picture, number: int) -> Wing:
-    model = f"{host.version(measure.MODEL)}+{host.version(find.MODEL)}"
+def _blank(path: str, picture: Picture, number: int) -> Wing:
+    model = "+".join(picture.release(name).version for name in (measure.MODEL, find.MODEL))
     return Wing(PurePosixPath(path).name, number, model=model, picture_size=picture.size)
 
 
@@ -57,7 +57,7 @@ async def _read_picture(host: Host, path: str, picture: Picture) -> list[Wing]:
     if len(sheet) > find.MAX_WINGS:
         raise InputError(f"it shows more than {find.MAX_WINGS} wings. Scan fewer at a time")
     return [
-        check(_blank(host, path, picture, number), wing, sheet, picture.size)
+        check(_blank(path, picture, number), wing, sheet, picture.size)
         for number, wing in enumerate(sheet, 1)
     ]
 
@@ -87,14 +87,14 @@ async def run(
     namesakes = defaultdict(list)
     for path in pictures:
         namesakes[PurePosixPath(path).name].append(path)
-    placed = defaultdict(list)
+    placed: dict[str, list[Wing]] = defaultdict(list)
     for path in (path for path in paths if suffix(path) in TABLES and path not in done):
         try:
             wings = grouping.of_table(path, await _read_table(host, path))
         except InputError as error:
             await report(Reading(path, problem=str(error)))
             continue
-        rest = []
+        rest: list[Wing] = []
         for wing in wings:
             own = namesakes[wing.file]
             (placed[own[0]] if len(own) == 1 and own[0] not in done else rest).append(wing)
@@ -120,9 +120,9 @@ async def run(
     await side_by_side(host, work)
 
 
-async def add_wing(host: Host, path: str, picture: Picture, ends: Floats, number: int) -> Wing:
+async def add_wing(path: str, picture: Picture, ends: Floats, number: int) -> Wing:
     """Measure a missed wing between `ends` [2, 2]: its tip and base in the picture's pixels."""
     wing = await measure.measure_between(picture, *ends)
-    checked = check(_blank(host, path, picture, number), wing, [], picture.size)
+    checked = check(_blank(path, picture, number), wing, [], picture.size)
     # The user says that it is a wing, so it is theirs to correct rather than rejected.
     return replace(checked, status="review") if checked.status == "rejected" else checked

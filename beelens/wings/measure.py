@@ -81,12 +81,13 @@ async def _look(
 ) -> list[Look]:
     views = [pose.view(region, CANVAS, to_frame) for pose, region in at]
     outputs = await picture.run(MODEL, views) if views else []
+    full = picture.release(MODEL).full_confidence
     return [
         Look(
             pose,
             region,
             transform(view.to_picture, out["points"].reshape(-1, 2)),
-            out["confidence"],
+            np.minimum(out["confidence"] / full, 1),
         )
         for (pose, region), view, out in zip(at, views, outputs, strict=True)
     ]

@@ -41,7 +41,7 @@ def best_fit(summaries: Sequence[Summary]) -> str:
 
 
 def rank(summaries: Sequence[Summary], standard: str | None = None) -> Ranking:
-    """By the lower confidence bound of the share within limits, so 2 of 2 does not beat 48 of 50."""
+    """By the lower confidence bound of the share within limits, so 48 of 50 beats 2 of 2."""
     name = standard or best_fit(summaries)
     bounds = [wilson_low(s.within[name], s.judged) if s.judged else -1 for s in summaries]
     places: list[Place] = []

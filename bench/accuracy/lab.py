@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from beelens.api import measure_wings
 from beelens.geometry import Floats
-from beelens.host.models import Model
+from beelens.host.models import Model, shipped_references
 from beelens.wings import shape
 from beelens.wings.wing import Wing
 from bench.accuracy.common import best, measure, statuses
@@ -65,7 +64,7 @@ def _folds(folder: Path, runs: Sequence[Path]) -> Iterator[tuple[Path, list[data
 
 
 def _lineage_agreement(colonies: Sequence[str], results: Sequence[Result]) -> Report:
-    classifier = measure_wings([]).references.lineage
+    classifier = shipped_references().lineage
     members = defaultdict(list)
     for colony, result in zip(colonies, results, strict=True):
         members[colony].append(result)
@@ -107,7 +106,9 @@ def _doubts(wings: Sequence[Wing], labels: Sequence[Floats]) -> Report:
 
 def evaluate(folder: Path, runs: Sequence[Path]) -> Report:
     rng = np.random.default_rng(0)
-    colonies, labels, wings, degraded, letterboxed = [], [], [], [], []
+    colonies, labels, letterboxed = [], [], []
+    wings: list[Wing] = []
+    degraded: list[Wing] = []
     for release, held_out in _folds(folder, runs):
         loaded = [wing.load() for wing in held_out]
         pictures = [Image.fromarray(pixels) for pixels, _ in loaded]

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from beelens.geometry import Floats, compose, inside, invert, similarity, transform
 from beelens.wings import measure
-from beelens.wings.anatomy import CENTRE, LANDMARKS, TEMPLATE
+from beelens.wings.anatomy import CENTRE, TEMPLATE
 from training import raster
 from training.raster import Raster
-from training.wings import cutouts, drawing, scenery
+from training.wings import cutouts, damage, drawing, scenery
 from training.wings.data import LabelledWing
 
 CANVAS = measure.CANVAS[::-1]
@@ -27,12 +27,13 @@ class Canvas:
     # [19, 2] in canvas pixels, also where a landmark cannot be seen.
     points: Floats
     visible: NDArray[np.bool_]
+    sound: NDArray[np.bool_]
     # People put a sharp junction's landmark off the point where a drawing's lines meet.
     drawn: bool
 
 
 def _placement(rng: Generator) -> tuple[Floats, float]:
-    """From the wing frame to the canvas: letterboxed loosely or tightly, or framed by the finder."""
+    """From the wing frame to the canvas: as a letterbox or the finder might frame it."""
     zoom = rng.uniform(0.68, 1.08) if rng.random() < 0.75 else rng.uniform(0.42, 0.8)
     angle = np.clip(rng.normal(0, 0.11 / zoom), -0.4, 0.4)
     centre = _SIZE / 2 + rng.normal(0, 1, 2) * (25, 10) / zoom
@@ -48,6 +49,8 @@ def _bend(density: Raster, affine: Floats, natural: Floats, wanted: Floats, zoom
     sigmas = [scale * zoom for scale in _BEND_SCALES]
     gaps = ((wanted[:, None] - wanted) ** 2).sum(-1)
     kernel = sum(np.exp(-gaps / (2 * sigma**2)) for sigma in sigmas)
+    # The ridge is for two landmarks that a tear has pushed together.
+    kernel += 1e-4 * np.eye(len(gaps))
     weights = np.tile(np.linalg.solve(kernel, natural - transform(back, wanted)), (2, 1))
     ys, xs = (np.arange(n, dtype=float)[:, None] for n in CANVAS)
     # Gaussians and the affine map both factor into a column times a row.
@@ -63,43 +66,29 @@ def _bend(density: Raster, affine: Floats, natural: Floats, wanted: Floats, zoom
     return cv2.remap(density, maps[0], maps[1], cv2.INTER_LINEAR)
 
 
-def _damage(rng: Generator, density: Raster, landmarks: Floats) -> NDArray[np.bool_]:
-    """Cut, tear or soil a wing in its frame. Returns which landmarks can still be seen."""
-    visible = np.ones(LANDMARKS, bool)
-    if rng.random() < 0.35:
-        kept = cutouts.cut(rng, rng.uniform(470, 860))
-        density *= raster.polygon_mask(density.shape, kept)
-        visible &= inside(kept, landmarks + np.array([3, 0]))
-    if rng.random() < 0.25:
-        centre = landmarks[rng.integers(LANDMARKS)] + rng.normal(0, 12, 2)
-        hole = raster.blob(rng, centre, raster.log_uniform(rng, 14, 80))
-        mask = raster.blur(raster.polygon_mask(density.shape, hole), 1.5)
-        density += mask * (np.float32(rng.choice([0, 0.15, rng.uniform(0.3, 2)])) - density)
-        visible &= ~inside(hole, landmarks)
-    return visible
-
-
 def synthesise(rng: Generator, wings: list[LabelledWing]) -> Canvas:
     cutout = cutouts.pick(rng, wings, drawn_share=0.06)
-    donor = cutouts.pick(rng, wings, drawn_share=0.1) if rng.random() < 0.5 else None
-    density = cutouts.restyle(rng, cutout, donor)
-    visible = _damage(rng, density, cutout.landmarks)
+    donor = (
+        cutouts.pick(rng, wings, drawn_share=0.1)
+        if rng.random() < 0.5
+        else None
+    )
+    whole = cutouts.restyle(rng, cutout, donor)
+    specimen = damage.damaged(rng, whole, cutout.landmarks)
     placement, zoom = _placement(rng)
     shape = cutout.landmarks
     if rng.random() < 0.6:
-        shape = drawing.vary(
-            rng, shape + rng.uniform(0, 1) * (TEMPLATE - shape), rng.uniform(0.3, 1.3)
-        )
-    points = transform(placement, shape)
-    density = _bend(density, placement, cutout.landmarks, points, zoom)
-    if rng.random() < 0.25:
-        # A neighbour on the sheet, touching or nearly so.
-        beside = CENTRE + np.array(
-            [rng.normal(0, 120), rng.choice([-1, 1]) * rng.uniform(230, 330)]
-        )
-        turn = rng.normal(rng.choice([0, np.pi]), 0.1)
-        pose = similarity(1, turn, CENTRE, beside, mirrored=rng.random() < 0.5)
-        density += raster.warp(cutout.veins + cutout.membrane, compose(placement, pose), CANVAS)
+        typical = shape + rng.random() * (TEMPLATE - shape)
+        shape = drawing.vary(rng, typical, rng.uniform(0.3, 1.3))
+    points, visible = (
+        transform(placement, specimen.landmarks + shape - cutout.landmarks),
+        specimen.visible,
+    )
+    density = _bend(specimen.density, placement, specimen.landmarks, points, zoom)
+    if rng.random() < 0.3:
+        pose = damage.neighbour(rng)
+        density += raster.warp(whole, compose(placement, pose), CANVAS)
+        specimen.cover(pose)
     density += scenery.paper(rng, CANVAS, zoom)
     if rng.random() < 0.7:
         density += scenery.clutter(rng, CANVAS, zoom, amount=0.7)
@@ -115,4 +104,4 @@ def synthesise(rng: Generator, wings: list[LabelledWing]) -> Canvas:
         image[outside] = np.clip(np.median(image[::8, ::8]) + rng.normal(0, 10), 0, 255)
         visible &= inside(picture, points)
     visible &= ((points > 0) & (points < _SIZE - 1)).all(1)
-    return Canvas(image, points, visible, cutout.drawn)
+    return Canvas(image, points, visible, specimen.sound, cutout.drawn)

@@ -1,6 +1,7 @@
 """Training and testing of the wing finder, on synthesised sheets."""
 
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -54,7 +55,7 @@ def _find(predict: Predict, sheet: Sheet) -> Floats:
 
 class FinderTask(Task):
     interface = Interface("finder", (1, 1, 256, 384), ("wings",), any_size=True)
-    backbone = "centre-point"
+    facts: ClassVar[Report] = {"backbone": "centre-point"}
 
     def __init__(self, folder: Path, split: str) -> None:
         self.split = data.split(data.read_wings(folder), split)

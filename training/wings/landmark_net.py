@@ -23,8 +23,16 @@ PATCH_STEP = 1.2
 _ANCHORS = 13
 
 
+def _read_votes(maps: Tensor, centres: Tensor, stride: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Per landmark: each cell's logit, the x and y that it votes for, and one more pooled logit."""
+    maps = maps.float().reshape(-1, LANDMARKS, 4, centres.shape[1])
+    logits = maps[:, :, 0]
+    pooled = (maps[:, :, 3] * logits.softmax(-1).detach()).sum(-1)
+    return logits, centres + stride * maps[:, :, 1:3], pooled
+
+
 class Glance(nn.Module):
-    """Per landmark and cell [n, 19, 3, cells]: a logit, and the x and y that the cell votes for."""
+    """Votes over the canvas, and whether the wing is whole and uncovered around each landmark."""
 
     centres: Tensor
 
@@ -34,24 +42,19 @@ class Glance(nn.Module):
         self.middle = stage(32, 48, 1)
         self.wide = nn.Sequential(stage(48, 64, 3), conv(64, 48, kernel=1))
         self.merge = nn.Sequential(Residual(48), conv(48, 32, kernel=1))
-        self.head = nn.Sequential(conv(32, 32), nn.Conv2d(32, 3 * LANDMARKS, 1))
+        self.head = nn.Sequential(conv(32, 32), nn.Conv2d(32, 4 * LANDMARKS, 1))
         cells = cell_centres(HEIGHT // GLANCE_STRIDE, WIDTH // GLANCE_STRIDE, GLANCE_STRIDE)
         self.register_buffer("centres", cells, persistent=False)
 
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         fine = self.fine(local_contrast(F.avg_pool2d(image, 4)))
         middle = self.middle(fine)
         middle = self.merge(middle + double(self.wide(middle)))
-        maps = (
-            self.head(fine + double(middle))
-            .float()
-            .reshape(-1, LANDMARKS, 3, self.centres.shape[1])
-        )
-        return maps[:, :, 0], self.centres + GLANCE_STRIDE * maps[:, :, 1:]
+        return _read_votes(self.head(fine + double(middle)), self.centres, GLANCE_STRIDE)
 
 
 class CloseLook(nn.Module):
-    """Per patch: logits and votes as in `Glance`, and the logit of the confidence."""
+    """Votes within each patch, and whether they are near the truth."""
 
     centres: Tensor
 
@@ -72,10 +75,7 @@ class CloseLook(nn.Module):
             features = block(
                 features + identity.repeat(len(patches) // LANDMARKS, 1)[..., None, None]
             )
-        maps = self.head(features).float().reshape(-1, LANDMARKS, 4, self.centres.shape[1])
-        logits = maps[:, :, 0]
-        sureness = (maps[:, :, 3] * logits.softmax(-1).detach()).sum(-1)
-        return logits, self.centres + PATCH_STRIDE * maps[:, :, 1:3], sureness
+        return _read_votes(self.head(features), self.centres, PATCH_STRIDE)
 
 
 def soft_argmax(logits: Tensor, votes: Tensor) -> Tensor:
@@ -94,8 +94,8 @@ class LandmarkNet(nn.Module):
         rows[:_ANCHORS] = np.array([[x, -y, y, x], [y, x, -x, y]]).transpose(2, 0, 1)
         fit = rows.reshape(-1, 4) * PATCH_STEP / (x @ x + y @ y)
         self.register_buffer("fit", torch.tensor(fit, dtype=torch.float32), persistent=False)
-        lattice = cell_centres(PATCH, PATCH, 1).T - (PATCH - 1) / 2
-        self.register_buffer("lattice", lattice.contiguous(), persistent=False)
+        places = F.pad(cell_centres(PATCH, PATCH, 1) - (PATCH - 1) / 2, (0, 0, 0, 1), value=1)
+        self.register_buffer("lattice", torch.kron(places, torch.eye(2)), persistent=False)
 
     def axes(self, points: Tensor) -> Tensor:
         """[n, 2, 2] whose rows are a patch's x and y step on the canvas: a least-squares fit."""
@@ -104,15 +104,17 @@ class LandmarkNet(nn.Module):
     def patches(self, image: Tensor, centres: Tensor, axes: Tensor) -> Tensor:
         """[n * 19, 1, 32, 32] around `centres` [n, 19, 2], along `axes` [n, 19 or 1, 2, 2]."""
         unit = image.new_tensor([2 / WIDTH, 2 / HEIGHT])
-        offsets = self.lattice @ (axes * unit)
-        grid = ((centres + 0.5) * unit - 1)[:, :, None] + offsets
+        steps = (axes * unit).expand(-1, LANDMARKS, -1, -1).flatten(2)
+        # One matrix product, since onnxruntime is slow to broadcast over a last axis of 2.
+        grid = torch.cat([steps, (centres + 0.5) * unit - 1], 2) @ self.lattice
+        grid = grid.view(-1, LANDMARKS, PATCH * PATCH, 2)
         patches = F.grid_sample(image, grid, padding_mode="border", align_corners=False)
         return patches.view(-1, 1, PATCH, PATCH)
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        logits, votes = self.glance(image)
+        logits, votes, soundness = self.glance(image)
         # Sharpened, so that a weaker peak on a neighbouring wing does not drag the point along.
         rough = soft_argmax(4 * logits, votes)
         axes = self.axes(rough)
         logits, votes, sureness = self.close_look(self.patches(image, rough, axes[:, None]))
-        return rough + soft_argmax(logits, votes) @ axes, sureness.sigmoid()
+        return rough + soft_argmax(logits, votes) @ axes, soundness.sigmoid() * sureness.sigmoid()

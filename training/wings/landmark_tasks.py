@@ -3,6 +3,7 @@
 import math
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -42,7 +43,7 @@ class LandmarkTask(Task):
         return metrics.example(predict)
 
     def describe(self) -> Report:
-        return {"landmark_count": LANDMARKS, "training_wings": len(self.split.train)}
+        return {"training_wings": len(self.split.train)}
 
 
 @cache
@@ -55,7 +56,7 @@ def _letterboxed(wing: LabelledWing) -> tuple[NDArray[np.uint8], Floats]:
 class PeerTask(LandmarkTask):
     """The card's recipe."""
 
-    backbone = "efficientnet_b0"
+    facts: ClassVar[Report] = {"backbone": "efficientnet_b0", "landmark_count": LANDMARKS}
     EPOCHS, BATCH_SIZE = 30, 128
 
     @staticmethod
@@ -101,7 +102,11 @@ def _voting_loss(
 
 
 class OurTask(LandmarkTask):
-    backbone = "glance-and-close-look"
+    facts: ClassVar[Report] = {
+        "backbone": "glance-and-close-look",
+        "landmark_count": LANDMARKS,
+        "full_confidence": 1,
+    }
     # The confidence learns exp(-(error / this)²), in patch pixels, and 0 for a hidden landmark.
     TOLERANCE = 4.0
     STRETCH = 0.1
@@ -111,7 +116,7 @@ class OurTask(LandmarkTask):
         return LandmarkNet()
 
     def recipe(self) -> Recipe:
-        return Recipe(4000, 8, 6e-3, 0.05, "muon", warm_up=100)
+        return Recipe(3500, 8, 6e-3, 0.05, "muon", warm_up=100)
 
     def batch(self, rng: Generator, step: int, size: int) -> Batch:
         made = [canvases.synthesise(rng, self.split.train) for _ in range(size)]
@@ -119,6 +124,7 @@ class OurTask(LandmarkTask):
             "image": torch.from_numpy(np.stack([canvas.image[None] for canvas in made])),
             "points": torch.tensor(np.stack([canvas.points for canvas in made])).float(),
             "visible": torch.from_numpy(np.stack([canvas.visible for canvas in made])),
+            "sound": torch.from_numpy(np.stack([canvas.sound for canvas in made])),
             "drawn": torch.tensor([canvas.drawn for canvas in made]),
         }
 
@@ -128,7 +134,7 @@ class OurTask(LandmarkTask):
             batch["points"],
             batch["visible"],
         )
-        logits, votes = network.glance(images)
+        logits, votes, soundness = network.glance(images)
         glance = _voting_loss(
             logits, votes, points, network.glance.centres, landmark_net.GLANCE_STRIDE
         )
@@ -155,5 +161,6 @@ class OurTask(LandmarkTask):
             "glance": glance.mean(),
             "close look": 0.5 * (close * found).mean(),
             "error": (errors * exact).sum() / exact.sum().clamp(min=1),
+            "damage": 3 * F.binary_cross_entropy_with_logits(soundness, batch["sound"].float()),
             "confidence": 2 * F.binary_cross_entropy_with_logits(sureness, deserved),
         }

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from beelens.geometry import Floats, compose, similarity, transform
+from beelens.geometry import Floats, compose, fit_similarity, similarity, transform
+from beelens.host.models import shipped_references
 from beelens.wings.anatomy import LAB_DPI, LENGTH, TEMPLATE
 from training import raster
 from training.raster import Raster
@@ -23,10 +24,17 @@ _MIDDLE = np.array([455.0, 150.0])
 
 
 @cache
+def _lineage_c() -> Floats:
+    lineage = shipped_references().lineage
+    mean = lineage.means[lineage.classes.index("C")].reshape(-1, 2) * (1, -1)
+    return transform(fit_similarity(mean, TEMPLATE), mean)
+
+
+@cache
 def drawn_wing(seed: int) -> tuple[Raster, Floats]:
     """Optical density and landmarks, in the wing frame. No seed is one that training draws."""
     rng = np.random.default_rng([1 << 40, seed])
-    landmarks = drawing.vary(rng, TEMPLATE, 0.7)
+    landmarks = drawing.vary(rng, _lineage_c(), 0.7)
     return drawing.forewing(rng, landmarks), landmarks
 
 

@@ -84,7 +84,7 @@ def clutter(rng: Generator, shape: Shape, zoom: float, amount: float = 1) -> Ras
 def photograph(rng: Generator, density: Raster, coarseness: float = 1) -> NDArray[np.uint8]:
     """Grey levels, from a sensor whose pixels are `coarseness` times as large as the picture's."""
     height, width = density.shape
-    light = cv2.exp(-density) * np.float32(rng.uniform(0.3, 1.08))
+    light: Raster = cv2.exp(-density) * np.float32(rng.uniform(0.3, 1.08))
     if coarseness > 1:
         size = (round(width / coarseness), round(height / coarseness))
         light = cv2.resize(raster.blur(light, 0.35 * coarseness), size)

@@ -59,7 +59,8 @@ class Sheets:
         if rng.random() < 0.15:
             bite = raster.blob(rng, rng.uniform((0, 120), (300, 330)), rng.uniform(40, 110))
             density *= 1 - raster.polygon_mask(density.shape, bite)
-        light = cv2.resize(np.exp(-density), None, None, *[1 / _REDUCTION] * 2, cv2.INTER_AREA)
+        size = [side // _REDUCTION for side in density.shape[::-1]]
+        light = cv2.resize(np.exp(-density), size, interpolation=cv2.INTER_AREA)
         return np.asarray(-np.log(light))
 
     def _lay(self, rng: Generator, density: Raster, pose: Floats, zoom: float, hind: bool) -> None:

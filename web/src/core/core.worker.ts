@@ -18,13 +18,13 @@ type Job = (
 let pool: Pool;
 let calls: { call(name: string, given: string): string };
 let jobs: Record<keyof Jobs, Job>;
-const versions: Record<string, string> = {};
+const releases: Record<string, object> = {};
 const running = new Map<number, AbortController>();
 
 async function loadModel(name: string, folder: string, stem: string) {
-  const { version, graph } = await loadRelease(folder, stem);
+  const { metadata, graph } = await loadRelease(folder, stem);
   await Promise.all(pool.workers.map((worker) => worker.load(name, graph)));
-  versions[name] = version;
+  releases[name] = metadata;
 }
 
 /** Turns the views that the core asks to keep into JPEGs, while their picture is open. */
@@ -50,7 +50,6 @@ const core = {
   },
 
   loadModel,
-  versions: () => versions,
   call: (name: string, given: unknown) => JSON.parse(calls.call(name, JSON.stringify(given))),
   toPng: (jpeg: Blob) => pool.workers[0].toPng(jpeg),
   cancel: (id: number) => running.get(id)?.abort(),
@@ -65,7 +64,7 @@ const core = {
     const control = new AbortController();
     running.set(id, control);
     try {
-      const host = new Host(pool, versions, files, control.signal);
+      const host = new Host(pool, releases, files, control.signal);
       await jobs[job](host, JSON.stringify(request), async (json, picture) =>
         keep(await develop(JSON.parse(json), picture)),
       );

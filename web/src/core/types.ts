@@ -40,6 +40,7 @@ export interface Summary {
   waiting: number;
   judged: number;
   lineage: string;
+  between_c_and_m: boolean;
   spreads: Record<"cubital_index" | "hantel_index" | "discoidal_shift", Spread>;
 }
 

@@ -92,7 +92,7 @@ export class Host {
 
   constructor(
     private readonly pool: Pool,
-    private readonly versions: Record<string, string>,
+    readonly metadata: Record<string, object>,
     private readonly files: Map<string, Blob>,
     private readonly signal: AbortSignal,
   ) {
@@ -104,7 +104,6 @@ export class Host {
     return this.files.get(path) as Blob;
   }
 
-  version = (model: string) => this.versions[model];
   size = (path: string) => this.file(path).size;
   open = async (path: string) => this.pool.open(this.file(path), this.signal);
   read = async (path: string) =>

@@ -1,7 +1,7 @@
 /** Fetches the graphs, and checks each against its release's hash. */
 
 export interface Release {
-  version: string;
+  metadata: object;
   graph: Uint8Array;
 }
 
@@ -12,13 +12,15 @@ export async function fetchBytes(url: string): Promise<ArrayBuffer> {
 }
 
 export async function loadRelease(folder: string, stem: string): Promise<Release> {
-  const [graph, metadata] = await Promise.all(
+  const [graph, text] = await Promise.all(
     ["onnx", "json"].map((kind) => fetchBytes(`${folder}${stem}.${kind}`)),
   );
-  const { version, sha256 } = JSON.parse(new TextDecoder().decode(metadata));
+  const metadata = JSON.parse(new TextDecoder().decode(text));
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", graph));
-  if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== sha256) {
+  if (
+    Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== metadata.sha256
+  ) {
     throw new Error(`${stem}.onnx does not match the sha256 in ${stem}.json`);
   }
-  return { version, graph: new Uint8Array(graph) };
+  return { metadata, graph: new Uint8Array(graph) };
 }

@@ -3,6 +3,7 @@ import { expose, transfer } from "comlink";
 import wasm from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { asInputError } from "./errors";
+import { toJpeg } from "./jpeg-out";
 import { checkSize } from "./pictures/limits";
 import { openSource } from "./pictures/open";
 import { displayedSize } from "./pictures/orientation";
@@ -16,7 +17,6 @@ env.wasm.wasmPaths = { wasm: new URL(wasm, import.meta.url).href };
 export type Outputs = Record<string, Float32Array>;
 
 const UNIT = Float32Array.from({ length: 256 }, (_, level) => level / 255);
-const JPEG_QUALITY = 0.85;
 const sessions = new Map<string, InferenceSession>();
 const pictures = new Map<number, Picture>();
 let running: Promise<unknown> = Promise.resolve();
@@ -43,18 +43,8 @@ async function infer(model: string, { width, height, data }: Grey): Promise<Outp
   );
 }
 
-/** A canvas will do here, since people look at these and nothing is measured from them. */
-async function encode({ width, height, data }: Grey): Promise<ArrayBuffer> {
-  const image = new ImageData(width, height);
-  const rgba = new Uint32Array(image.data.buffer);
-  for (let i = 0; i < data.length; i++) rgba[i] = 0xff000000 | (data[i] * 0x010101);
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d", { willReadFrequently: true })?.putImageData(image, 0, 0);
-  return (await canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY })).arrayBuffer();
-}
-
 /** With a model's name, its outputs for the view. With null, the view as a JPEG. */
-const use = (model: string | null, view: Grey) => (model ? infer(model, view) : encode(view));
+const use = (model: string | null, view: Grey) => (model ? infer(model, view) : toJpeg(view));
 
 const pixels = {
   async load(model: string, graph: Uint8Array) {

@@ -93,8 +93,8 @@ function resizeDown({ width, height, data }: Grey, to: number): Grey {
 export function resize(grey: Grey, [width, height]: Size): Grey {
   const across = (from: Grey) => (from.width === width ? from : resizeAcross(from, width));
   const down = (from: Grey) => (from.height === height ? from : resizeDown(from, height));
-  // Pillow rounds between the passes, and swaps them for a very tall picture.
-  const tall = grey.height > 100 * grey.width && height < grey.height;
+  // Pillow 13 rounds between the passes, and swaps them where the height shrinks much the more.
+  const tall = grey.height - height > Math.max(0, 2 * (grey.width - width));
   return tall ? across(down(grey)) : down(across(grey));
 }
 

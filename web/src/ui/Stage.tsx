@@ -7,6 +7,7 @@ import { useKeys } from "./hooks";
 
 const MAX_ZOOM = 16;
 const TAP_SLOP = 6;
+const NARROW = 640;
 
 export function pointerAt(svg: SVGSVGElement, { clientX, clientY }: MouseEvent): Point {
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM()?.inverse());
@@ -16,6 +17,8 @@ export function pointerAt(svg: SVGSVGElement, { clientX, clientY }: MouseEvent):
 interface Props {
   size: Size;
   label: string;
+  /** Where to start on a narrow screen. */
+  closeUp?: { x: number; y: number; zoom: number };
   /** A place to keep in view. */
   follow?: Point;
   onTap?(at: Point): void;
@@ -23,9 +26,11 @@ interface Props {
   children(unit: number): ComponentChildren;
 }
 
-export function Stage({ size: [width, height], label, follow, onTap, children }: Props) {
+export function Stage({ size: [width, height], label, closeUp, follow, onTap, children }: Props) {
   const svg = useRef<SVGSVGElement>(null);
-  const [view, setView] = useState({ x: width / 2, y: height / 2, zoom: 1 });
+  const [view, setView] = useState(
+    (innerWidth < NARROW && closeUp) || { x: width / 2, y: height / 2, zoom: 1 },
+  );
   const [shown, setShown] = useState<Size>([width, height]);
   const pointers = useRef(new Map<number, Point>()).current;
   const travel = useRef(0);
@@ -57,7 +62,6 @@ export function Stage({ size: [width, height], label, follow, onTap, children }:
       };
     });
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new place moves the view
   useLayoutEffect(() => {
     const [dx, dy] = follow ? [(view.x - follow[0]) / unit, (view.y - follow[1]) / unit] : [0, 0];
     if (Math.abs(dx) > shown[0] / 2 || Math.abs(dy) > shown[1] / 2) move(1, undefined, [dx, dy]);

@@ -8,7 +8,6 @@ export function useLive<T>(query: () => Promise<T>, inputs: unknown[]): T | unde
   useEffect(() => {
     const subscription = liveQuery(query).subscribe((next) => setValue(() => next), complain);
     return () => subscription.unsubscribe();
-    // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names them
   }, inputs);
   return value;
 }
@@ -28,7 +27,6 @@ export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[
       state.busy = false;
     };
     if (!state.busy) work();
-    // biome-ignore lint/correctness/useExhaustiveDependencies: the caller names them
   }, inputs);
   return value;
 }

@@ -130,7 +130,7 @@ export function ColonyPage({ id }: { id: string }) {
           </div>
         )}
       </div>
-      {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the core escapes all of the user's text */}
+      {/* The core escapes all of the user's text. */}
       <div
         class="card paper"
         dangerouslySetInnerHTML={{ __html: report ?? "Working out the report…" }}

@@ -83,7 +83,7 @@ function Row({ colony, summary, rank, share }: Line) {
       {COLUMNS.map(([index, , decimals]) => (
         <Mean key={index} spread={summary?.spreads[index]} decimals={decimals} />
       ))}
-      <td>{summary?.lineage || "–"}</td>
+      <td>{summary?.between_c_and_m ? "C to M" : summary?.lineage || "–"}</td>
     </tr>
   );
 }

@@ -93,7 +93,6 @@ export function Corrections({ wing }: { wing: WingRow }) {
               onChange={(event) => select(Number(event.currentTarget.value))}
             >
               {points.map((each, index) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: the index is the landmark
                 <option key={index} value={index}>
                   {index + 1} {each ? "" : "(missing)"}
                 </option>

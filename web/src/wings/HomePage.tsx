@@ -15,7 +15,7 @@ export function HomePage() {
   const settings = useLive(readSettings, []);
   return (
     <>
-      <section class="card intake">
+      <section class={`card intake ${colonies?.length ? "familiar" : ""}`}>
         <div>
           <h1>Measure your bees' wings</h1>
           <p>

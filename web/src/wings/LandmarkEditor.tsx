@@ -25,6 +25,13 @@ interface Props {
   onMove(index: number, to: Point, done: boolean): void;
 }
 
+function around(points: (Point | null)[], { size: [width, height] }: Image) {
+  const across = points.flatMap((point) => (point ? [point[0]] : []));
+  const [left, right] = [Math.max(0, Math.min(...across)), Math.min(width, Math.max(...across))];
+  const zoom = Math.max(1, width / (right - left + 0.08 * width));
+  return right > left ? { x: (left + right) / 2, y: height / 2, zoom } : undefined;
+}
+
 export function LandmarkEditor({ id, crop, points, doubtful, selected, onSelect, onMove }: Props) {
   const grip = useRef<{ index: number; from: Point; start: Point; to?: Point } | null>(null);
   const at = (event: PointerEvent) =>
@@ -72,7 +79,6 @@ export function LandmarkEditor({ id, crop, points, doubtful, selected, onSelect,
         point && (
           // biome-ignore lint/a11y/useSemanticElements: SVG has no buttons
           <g
-            // biome-ignore lint/suspicious/noArrayIndexKey: the index is the landmark
             key={index}
             role="button"
             tabindex={0}
@@ -98,6 +104,7 @@ export function LandmarkEditor({ id, crop, points, doubtful, selected, onSelect,
     <Stage
       size={crop.size}
       label="The wing and its landmarks"
+      closeUp={around(points, crop)}
       follow={points[selected] ?? undefined}
     >
       {(unit) => (

@@ -54,9 +54,11 @@ export function WingCard({ wing: { id, crop, record }, description, children }: 
             <path class="dots" d={dots.join("")} />
           </svg>
         )}
-        <span class="title">{titleOf(record)}</span>
+        <span class="title">
+          Wing {record.number} <small>of {record.file}</small>
+        </span>
         <span class="soft">
-          {description ? `Cubital ${cubital} · Hantel ${hantel} · shift ${shift}°` : "…"}
+          {description ? `Cubital ${cubital} · Hantel ${hantel} · ${shift}°` : "…"}
         </span>
       </a>
       <div class="row spread">

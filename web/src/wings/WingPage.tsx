@@ -11,7 +11,10 @@ import { Badge, stateOf, titleOf } from "./WingCard";
 
 async function load(id: string) {
   const wing = await db.wings.get(id);
-  return { wing, colony: wing && (await db.colonies.get(wing.colonyId)) };
+  const [colony, sheet] = wing
+    ? await Promise.all([db.colonies.get(wing.colonyId), db.sheets.get(wing.sheetId)])
+    : [];
+  return { wing, colony, sheet };
 }
 
 export function WingPage({ id }: { id: string }) {
@@ -80,7 +83,7 @@ export function WingPage({ id }: { id: string }) {
       <p class="soft">
         Drag a landmark to the middle of its vein junction. Keys: Tab picks a landmark, arrows move
         it, + and − zoom, C confirms, X excludes, N and P go to the next and previous wing.{" "}
-        {record.origin === "measured" && (
+        {data.sheet?.preview && (
           <a href={`#/sheet/${wing.sheetId}/${colony.id}`}>Add a missed wing from this picture</a>
         )}
       </p>

@@ -25,10 +25,10 @@ function nextMarker(bytes: Uint8Array, from: number): number {
 }
 
 function* segments(bytes: Uint8Array): Generator<[marker: number, body: Uint8Array, end: number]> {
-  for (let at = nextMarker(bytes, 2); at < bytes.length && bytes[at + 1] !== END; ) {
+  for (let at = nextMarker(bytes, 2); at < bytes.length; ) {
     const end = at + 2 + word(bytes, at + 2);
     yield [bytes[at + 1], bytes.subarray(at + 4, end), end];
-    at = nextMarker(bytes, end);
+    at = bytes[at + 1] === END ? bytes.length : nextMarker(bytes, end);
   }
 }
 
@@ -67,8 +67,10 @@ function scansOf(bytes: Uint8Array, { components, progressive }: Frame) {
   const none = new Uint16Array(0);
   const scans: Scan[] = [];
   let restartInterval = 0;
+  let ended = false;
   let steps: Int32Array | undefined;
   for (const [marker, body, start] of segments(bytes)) {
+    ended = marker === END;
     if (marker === RESTART) restartInterval = word(body, 0);
     for (let at = 0; marker === HUFFMAN && at < body.length; ) {
       const counts = body.subarray(at + 1, at + 17);
@@ -93,11 +95,11 @@ function scansOf(bytes: Uint8Array, { components, progressive }: Frame) {
     const [first, last, bits] = progressive ? body.subarray(-3) : [0, 63, 0];
     const band = { first, last: Math.min(last, 63), refines: bits > 15, shift: bits & 15 };
     const end = nextMarker(bytes, start);
-    if (progressive && end === bytes.length) throw damaged("the file ends early");
     const header: ScanHeader = { parts, progressive, ...band, restartInterval, start, end };
     steps ??= quantisation.get(components[0].table);
     if (scans.push(new Scan(bytes, header)) > MAX_SCANS) throw damaged("too many scans");
   }
+  if (progressive && !ended) throw damaged("the file ends early");
   if (!steps) throw damaged("no picture data");
   return { scans, steps };
 }
@@ -156,7 +158,7 @@ function decode(bytes: Uint8Array, frame: Frame, row: (grey: Uint8Array) => void
 }
 
 export async function open(file: Blob): Promise<Source> {
-  // Thumbnails and profiles come before the frame's header, and rarely add up to a megabyte.
+  // Thumbnails and profiles come before the frame's header, and rarely pass a megabyte.
   const frame = frameOf(await bytesOf(file, 0, 8 << 20));
   if (!frame.hasLuma) return decodedByBrowser(file, frame.width * frame.height);
   const read = async (row: (grey: Uint8Array) => void) => decode(await bytesOf(file), frame, row);

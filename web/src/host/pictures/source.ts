@@ -11,8 +11,16 @@ export interface Source {
   read(row: (grey: Uint8Array) => void): Promise<void>;
 }
 
-export const bytesOf = async (blob: Blob, start = 0, end = blob.size) =>
-  new Uint8Array(await blob.slice(start, end).arrayBuffer());
+const SMALL_FILE = 4 << 20;
+/** Each read is a round trip to another process, so a small file is read once. */
+const smallFiles = new WeakMap<Blob, Promise<ArrayBuffer>>();
+
+export async function bytesOf(blob: Blob, start = 0, end = blob.size) {
+  if (blob.size > SMALL_FILE) return new Uint8Array(await blob.slice(start, end).arrayBuffer());
+  const whole = smallFiles.get(blob) ?? blob.arrayBuffer();
+  smallFiles.set(blob, whole);
+  return new Uint8Array((await whole).slice(start, end));
+}
 
 export const viewOf = (bytes: Uint8Array) =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);

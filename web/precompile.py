@@ -1,0 +1,24 @@
+"""Swaps the modules that the app imports at its start for their bytecode, which halves the wait.
+
+Bytecode belongs to one version of Python, so this runs in Pyodide, through `in_pyodide.mjs`.
+"""
+
+import importlib
+import importlib.util
+import io
+import marshal
+import sys
+import zipfile
+from pathlib import Path
+
+for module in ("beelens.browser.calls", "beelens.browser.measuring", "encodings.utf_8_sig"):
+    importlib.import_module(module)
+
+for path in Path("/mnt/0").glob("*.zip"):
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            member, data = name, old.read(name)
+            if name.removesuffix(".py").removesuffix("/__init__").replace("/", ".") in sys.modules:
+                code = marshal.dumps(compile(data, name, "exec"))
+                member, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + code
+            new.writestr(zipfile.ZipInfo(member), data, zipfile.ZIP_DEFLATED)
