@@ -54,8 +54,7 @@ class Results:
         files.write(folder / "wings.csv", wings_csv.write(self.wings))
         files.write(folder / "colonies.csv", colonies_csv.write(ranking))
         for colony in self.colonies:
-            chosen = next(s for s in _standards(standard) if s.name == ranking.standard)
-            report = page.document(colony, chosen, self.references)
+            report = page.document(colony, _standards(standard), self.references)
             files.write(folder / "reports" / names.new(colony.name, ".html"), report)
         for name, data in (exports.table(kind, self.wings) for kind in export):
             files.write(folder / name, data)

@@ -68,6 +68,12 @@ def _raw_png(pixels: np.ndarray, interlaced: bool) -> bytes:
     return dw_png.SIGNATURE + b"".join(dw_png.chunk(*chunk) for chunk in chunks)
 
 
+def _without_tables(picture: Image.Image) -> bytes:
+    """As a USB microscope saves a frame: decoders are to use the standard's Huffman tables."""
+    data = encoded(picture, "JPEG", quality=90)
+    return data[: data.index(b"\xff\xc4")] + data[data.index(b"\xff\xda") :]
+
+
 def _with_gamma(picture: Image.Image) -> bytes:
     info = PngInfo()
     info.add(b"gAMA", struct.pack(">I", 100000))
@@ -142,6 +148,7 @@ LOSSY: dict[str, Saver] = {
     "iphone.heic": _saved("HEIF", quality=90),
     "turned.heic": partial(_oriented, "HEIF", 6),
     "lossy.webp": _saved("WEBP", quality=90),
+    "no-tables.jpg": _without_tables,
     "rgb.jpg": _saved("JPEG", quality=90, keep_rgb=True),
     "cmyk.jpg": _saved("JPEG", "CMYK", quality=90),
     "jpeg.tif": _saved("TIFF", "YCbCr", compression="jpeg", quality=90),

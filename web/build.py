@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -79,6 +80,24 @@ def _core() -> None:
     )
 
 
+def _licences() -> None:
+    """The notices of all packages that the site may hold code of. numpy's are in its archive."""
+    packages = json.loads((WEB / "package-lock.json").read_bytes())["packages"]
+    notices = [f"beelens\n\n{(ROOT / 'LICENSE').read_text(encoding='utf-8')}"]
+    for folder, package in packages.items():
+        if folder and not package.get("dev"):
+            texts = [
+                path.read_text(encoding="utf-8")
+                for path in sorted((WEB / folder).glob("[Ll][Ii][Cc]*"))
+                if path.is_file()
+            ]
+            name = folder.rpartition("node_modules/")[2]
+            notices.append(
+                "\n\n".join([f"{name} {package['version']}: {package.get('license')}", *texts])
+            )
+    (RUNTIME / "licences.txt").write_text("\n\n\n".join(notices), encoding="utf-8")
+
+
 def _byte_compile(pyodide: str) -> None:
     """Every module, for the published site."""
     for archive in list(RUNTIME.glob("*.zip")):
@@ -98,6 +117,7 @@ def build(pyodide: str | None = None) -> None:
         shutil.copy(WEB / "node_modules" / "pyodide" / name, RUNTIME)
     _numpy()
     _core()
+    _licences()
     if pyodide:
         _byte_compile(pyodide)
     else:

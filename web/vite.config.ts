@@ -43,7 +43,6 @@ export default defineConfig({
     chunkSizeWarningLimit: 2500,
     cssTarget: ["chrome111", "firefox115", "safari16.4"],
     reportCompressedSize: false,
-    license: { fileName: "licences.txt" },
     rolldownOptions: { input: ["index.html", "probe.html"] },
   },
   plugins: [

@@ -73,9 +73,7 @@ def report(
 ) -> str:
     sample = to_colony(colony)
     own = tuple(dw_xml.read(file["name"], b64decode(file["base64"])) for file in classifiers)
-    known = standards(edited)
-    name = standard or ranking.best_fit([summarise(sample, known, _shipped())])
-    chosen = next(candidate for candidate in known if candidate.name == name)
+    chosen = [known for known in standards(edited) if standard in (None, known.name)]
     return page.article(
         sample, chosen, replace(_shipped(), own=own), dict(zip(sample.wings, links, strict=True))
     )

@@ -85,7 +85,10 @@ def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row
 
 def _without_totals(rows: list[Row]) -> list[Row]:
     """Spreadsheets add rows labelled Mean or Max. A colony may be called that too, in many rows."""
-    labels = [next(((c, t.strip(" :.").lower()) for c, t in row.cells.items() if t.strip()), ("", "")) for row in rows]
+    labels = [
+        next(((c, t.strip(" :.").lower()) for c, t in row.cells.items() if t.strip()), ("", ""))
+        for row in rows
+    ]
     counts = Counter(labels)
     return [
         row

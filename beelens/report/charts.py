@@ -74,35 +74,29 @@ def mean_shape(colony: Colony, mean: Floats) -> str:
     return plot.figure("Mean shape", marks, caption)
 
 
-def _plane(values: Floats) -> Floats:
-    """The first two discriminants. A classifier of two classes has only one."""
-    return np.concatenate([values, np.zeros_like(values)], -1)[..., :2]
-
-
 def _ellipses(result: Classification) -> Iterator[Floats]:
     angles = np.linspace(0, 2 * np.pi, 41)
     circle = _ELLIPSE * np.column_stack([np.cos(angles), np.sin(angles)])
     for centre, covariance in zip(
-        _plane(result.classifier.centres), result.classifier.covariances, strict=True
+        result.classifier.centres[:, :2], result.classifier.covariances, strict=True
     ):
-        spread = covariance[:2, :2] if len(covariance) > 1 else covariance[0, 0] * np.eye(2)
-        yield centre + circle @ np.linalg.cholesky(spread).T
+        yield centre + circle @ np.linalg.cholesky(covariance[:2, :2]).T
 
 
 def discriminants(result: Classification) -> str:
-    ellipses, colony = list(_ellipses(result)), _plane(result.scores)
+    ellipses, colony = list(_ellipses(result)), result.scores[:2]
     across, up = np.vstack([*ellipses, colony]).T.tolist()
     axes = Axes(plot.padded(across), plot.padded(up))
     marks = axes.frame(("First discriminant", "Second discriminant"))
     for label, ellipse in zip(result.classifier.classes, ellipses, strict=True):
-        x, y = axes.at(*ellipse[1:].mean(0))
+        x, y = axes.at(*ellipse[ellipse[:, 0].argmin()])
         marks += [
             plot.line((axes.at(*p) for p in ellipse), "class"),
-            plot.text(x, y + 5, label, "label"),
+            plot.text(x + 12, y + 5, label, "label"),
         ]
-    x, y = axes.at(*colony)
-    marks += [plot.dot(x, y, 5.5, "wing"), plot.text(x, y - 10, "this colony", "halo")]
+    marks.append(plot.dot(*axes.at(*colony), 5.5, "wing"))
     caption = (
-        "Each ring holds 95% of a class's reference colonies. Further discriminants also count."
+        "The dot is this colony. Each ring holds 95% of a lineage's reference colonies. A third "
+        "discriminant also counts."
     )
     return plot.figure(result.classifier.name, marks, caption)

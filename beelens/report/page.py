@@ -8,6 +8,7 @@ from importlib.resources import files
 from beelens.report import charts
 from beelens.wings.classifier import Classification, References
 from beelens.wings.colony import Colony, Summary, summarise
+from beelens.wings.ranking import best_fit
 from beelens.wings.standards import Standard
 from beelens.wings.wing import Wing
 
@@ -143,10 +144,14 @@ def _method(colony: Colony, standard: Standard | None) -> str:
 
 
 def article(
-    colony: Colony, standard: Standard, references: References, links: Mapping[Wing, str]
+    colony: Colony, standards: Sequence[Standard], references: References, links: Mapping[Wing, str]
 ) -> str:
-    """The report, for a page that loads `report.css`. `links` say where each wing opens."""
-    summary = summarise(colony, [standard], references)
+    """The report, for a page that loads `report.css`. `links` say where each wing opens.
+
+    `standards` is the one that the user chose, or all of them.
+    """
+    summary = summarise(colony, standards, references)
+    standard = {each.name: each for each in standards}[best_fit([summary])]
     limits = standard if colony.caste == "worker" else None
     facts = {"Apiary": colony.apiary, "Queen": colony.queen, "Sampled": colony.date}
     details = [f"{summary.used} of {summary.total} {colony.caste} wings used"]
@@ -177,7 +182,7 @@ def article(
     )
 
 
-def document(colony: Colony, standard: Standard, references: References) -> bytes:
+def document(colony: Colony, standards: Sequence[Standard], references: References) -> bytes:
     """The report as a file of its own. On a screen, a list of the wings follows it."""
     links = {wing: f"#wing-{place}" for place, wing in enumerate(colony.wings, 1)}
     rows = (
@@ -200,6 +205,6 @@ def document(colony: Colony, standard: Standard, references: References) -> byte
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(colony.name)}: wing report</title><style>{style}</style></head>"
-        f'<body class="standalone"><main>{article(colony, standard, references, links)}'
+        f'<body class="standalone"><main>{article(colony, standards, references, links)}'
         f'<section class="report wings"><h2>Wings</h2>{wings}</section></main></body></html>'
     ).encode(errors="replace")

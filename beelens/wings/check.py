@@ -16,14 +16,14 @@ from beelens.wings.wing import Status, Wing
 
 Mask = NDArray[np.bool_]
 
-# The levels at which one kind of evidence alone sends a point to review. They were chosen on
-# degraded lab wings and on the tuning half of a breeder's photos (docs/figures.md).
-LOW_CONFIDENCE = 0.25
+# The levels at which one kind of evidence alone sends a point to review. About 97% of real
+# wings on slides and photos stay clear of each.
+LOW_CONFIDENCE = 0.4
 DISAGREEMENT_LAB_PX = 4.0
 MISFIT_DEVIATIONS = 5.0
 # Looser for landmarks that people placed: this catches two swapped numbers.
 IMPORTED_MISFIT_DEVIATIONS = 7.0
-# Below this the cubital index is biased by more than 0.04.
+# Below about 900 dpi the cubital index is biased by more than 0.04 (docs/figures.md).
 MIN_DPI = 1000
 # A wing folded or seen aslant is narrower. A camera tilted by 20° takes off 6%.
 MAX_SQUEEZE = 1.2
@@ -33,8 +33,7 @@ TOO_MANY_DOUBTS = 8
 # How far, in lab px, a sound wing's landmark strays from where its neighbours put it. The cross
 # veins at 1 to 4 get wide bounds along the wing, so that no cubital or Hantel index is suspect.
 _STRAY = np.tile([3.0, 1.8], (LANDMARKS, 1))
-_STRAY[:4] = (6, 2.5)
-_STRAY[[2, 13, 18], 0] = (7, 5, 5)
+_STRAY[[0, 1, 2, 3, 8, 9, 13, 18], 0] = (6, 6, 7, 6, 4, 4, 5, 5)
 # Landmarks toward the base, by number, each after those that a cut or tear would take first.
 _CUT_AFTER = {
     18: (),

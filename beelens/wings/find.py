@@ -15,9 +15,10 @@ from beelens.wings.pose import Pose
 MODEL = "finder"
 # Longer sides of the overviews, in the order tried. The finder knows wings 38 to 125 px long, so
 # these reach from a wing that fills its picture to a 60th of it, then to one that overflows it.
-SIDES = (96, 240, 600, 1400, OVERVIEW_SIDE, 56)
-BEST_LENGTH = 80
-GOOD_LENGTHS = (56, 112)
+# 1800 suits an A4 sheet without a second look.
+SIDES = (96, 240, 640, 1800, OVERVIEW_SIDE, 56)
+BEST_LENGTH = 75
+GOOD_LENGTHS = (50, 112)
 # A scale is tried if one score reaches the first. Then all that reach the second get a close look.
 PROMISING, POSSIBLE = 0.3, 0.15
 # All wings on one sheet are about one size. This leaves room for drones and for perspective.

@@ -7,7 +7,7 @@ from beelens.geometry import Floats
 
 # The classical discoidal shift starts from the base of the radial cell, which landmark 7 only
 # approximates. This is the mean difference in degrees (docs/figures.md gives the method).
-RADIAL_BASE_OFFSET = -0.39
+RADIAL_BASE_OFFSET = -0.35
 
 
 @dataclass(frozen=True)

@@ -159,10 +159,12 @@ async def measure_all(picture: Picture) -> list[Measurement]:
             chosen = [proposal for proposal in proposals if proposal.score > WING_LIKE]
             looks = probes[: len(chosen)]
     looks += await _first_looks(picture, [proposal.pose for proposal in chosen[PROBES:]])
+    # Among real wings, a thing with hardly a junction in place is a hind wing or the slide's edge.
+    least = RECOGNISED / 4 if any(look.quality > RECOGNISED for look in looks) else 0
     wings = [
         look
         for look, proposal in zip(looks, chosen, strict=True)
-        if look.quality > RECOGNISED or proposal.score > WING_LIKE
+        if look.quality > RECOGNISED or (proposal.score > WING_LIKE and look.quality >= least)
     ]
     return _in_reading_order(_distinct(await _finish(picture, wings)))
 

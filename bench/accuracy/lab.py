@@ -20,7 +20,8 @@ from training.task import Report
 from training.wings import data, metrics
 from training.wings.metrics import Result
 
-DEGRADED_COPIES = 12
+# Each wing is degraded this often in a row, in this many ways.
+ROUNDS, COPIES = 4, 6
 
 
 def degrade(picture: Image.Image, rng: np.random.Generator) -> Image.Image:
@@ -108,23 +109,27 @@ def evaluate(folder: Path, runs: Sequence[Path]) -> Report:
     rng = np.random.default_rng(0)
     colonies, labels, letterboxed = [], [], []
     wings: list[Wing] = []
-    degraded: list[Wing] = []
+    degraded: list[list[Wing]] = [[] for _ in range(ROUNDS)]
     for release, held_out in _folds(folder, runs):
         loaded = [wing.load() for wing in held_out]
         pictures = [Image.fromarray(pixels) for pixels, _ in loaded]
         colonies += [wing.colony for wing in held_out]
         labels += [landmarks for _, landmarks in loaded]
         wings += map(best, measure(pictures, release))
-        copies = (degrade(picture, rng) for picture in pictures for _ in range(DEGRADED_COPIES))
-        degraded += map(best, measure(copies, release))
+        copies = [picture for picture in pictures for _ in range(COPIES)]
+        for so_far in degraded:
+            copies = [degrade(copy, rng) for copy in copies]
+            so_far += map(best, measure(copies, release))
         letterboxed += metrics.letterboxed(Model(release, "landmarks"), held_out)
     results = _results(wings, labels)
+    repeated = [label for label in labels for _ in range(COPIES)]
     return {
         "held_out": True,
         "method": f"{len(runs)} folds by colony; each wing's whole picture through beelens",
         **statuses(wings),
         **metrics.report(results),
         "one_letterboxed_pass": metrics.summary(metrics.errors(letterboxed)),
-        "degraded": _doubts(degraded, [label for label in labels for _ in range(DEGRADED_COPIES)]),
+        "degraded": _doubts([wing for own in degraded for wing in own], repeated * ROUNDS),
+        "degraded_by_round": [_doubts(own, repeated) for own in degraded],
         "same_lineage_as_from_labels": _lineage_agreement(colonies, results),
     }

@@ -114,7 +114,7 @@ def test_the_report_keeps_users_text_as_text():
     own = replace(references(), own=(replace(references().lineage, name=text),))
     html = page.document(
         Colony(text, members, "worker", text, text, text, text),
-        replace(STANDARDS[0], name=text),
+        [replace(STANDARDS[0], name=text)],
         own,
     ).decode()
     assert "<script" not in html
@@ -126,7 +126,7 @@ def test_the_report_keeps_users_text_as_text():
     "members", [[], wings(1), wings(3, status="rejected")], ids=["none", "one", "unused"]
 )
 def test_a_report_on_hardly_any_wings(members):
-    html = page.document(Colony("Hive", members), STANDARDS[0], references()).decode()
+    html = page.document(Colony("Hive", members), STANDARDS, references()).decode()
     assert "Too few wings" in html
     assert ">nan" not in html
     assert '"nan' not in html

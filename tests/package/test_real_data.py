@@ -73,7 +73,7 @@ def test_files_of_another_landmark_scheme_are_refused(data):
 
 
 def test_photos(data):
-    report = photos.evaluate(data / "evaluate/wings", "tune")
+    report = photos.evaluate(data / "evaluate/wings", "report")
     for name in ("as_taken", "1200_dpi", "tilted_20"):
         figures = report[name]
         assert figures["found"] == report["photos"]

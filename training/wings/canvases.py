@@ -68,11 +68,7 @@ def _bend(density: Raster, affine: Floats, natural: Floats, wanted: Floats, zoom
 
 def synthesise(rng: Generator, wings: list[LabelledWing]) -> Canvas:
     cutout = cutouts.pick(rng, wings, drawn_share=0.06)
-    donor = (
-        cutouts.pick(rng, wings, drawn_share=0.1)
-        if rng.random() < 0.5
-        else None
-    )
+    donor = cutouts.pick(rng, wings, drawn_share=0.1) if rng.random() < 0.5 else None
     whole = cutouts.restyle(rng, cutout, donor)
     specimen = damage.damaged(rng, whole, cutout.landmarks)
     placement, zoom = _placement(rng)

@@ -10,12 +10,12 @@ from beelens import views
 from beelens.geometry import Floats, distances
 from beelens.host.models import as_input
 from beelens.host.views import take
-from beelens.wings.anatomy import TEMPLATE, lab_px
+from beelens.wings.anatomy import lab_px
 from beelens.wings.indices import Indices, indices
 from beelens.wings.measure import CANVAS
 from training import raster
 from training.task import Predict, Report
-from training.wings import drawing
+from training.wings import samples
 from training.wings.data import LabelledWing
 
 LARGE_ERROR = 5.0
@@ -97,9 +97,8 @@ def report(results: list[Result]) -> Report:
 
 def example(predict: Predict) -> Image.Image:
     """Predictions (red dots) on a drawn wing, with its true landmarks (green rings)."""
-    rng = np.random.default_rng(1 << 40)
-    landmarks = drawing.vary(rng, TEMPLATE)
-    grey = raster.to_bytes(0.93 * np.exp(-drawing.forewing(rng, landmarks)))
+    density, landmarks = samples.drawn_wing(0)
+    grey = raster.to_bytes(0.93 * np.exp(-density))
     picture = Image.fromarray(grey).convert("RGB")
     pen = ImageDraw.Draw(picture)
     for number, (truth, point) in enumerate(

@@ -19,6 +19,8 @@ from training.raster import Raster
 from training.wings import drawing
 
 PAPER = 238
+# Where two veins meet at a sharp angle, the landmark lies this far from where their lines do.
+_SHARP_JUNCTIONS = {6: (-3, 1.5), 14: (8, -1), 16: (-3, -1)}
 # Where a wing's length is halved, so that it can turn about there within a square.
 _MIDDLE = np.array([455.0, 150.0])
 
@@ -35,7 +37,10 @@ def drawn_wing(seed: int) -> tuple[Raster, Floats]:
     """Optical density and landmarks, in the wing frame. No seed is one that training draws."""
     rng = np.random.default_rng([1 << 40, seed])
     landmarks = drawing.vary(rng, _lineage_c(), 0.7)
-    return drawing.forewing(rng, landmarks), landmarks
+    meetings = landmarks.copy()
+    for number, offset in _SHARP_JUNCTIONS.items():
+        meetings[number - 1] -= offset
+    return drawing.forewing(rng, meetings), landmarks
 
 
 def lay(

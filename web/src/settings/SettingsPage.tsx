@@ -18,7 +18,7 @@ export function SettingsPage() {
       <p class="soft">
         beelens is free software under the Apache License 2.0. It learned from wings of Oleksa and
         colleagues (2022), and compares with the colonies of Nawrocka and colleagues (2018).{" "}
-        <a href="licences.txt">Licences of its parts</a>
+        <a href="runtime/licences.txt">Licences of its parts</a>
       </p>
     </>
   );

@@ -33,9 +33,12 @@ function* segments(bytes: Uint8Array): Generator<[marker: number, body: Uint8Arr
 }
 
 function frameOf(bytes: Uint8Array) {
+  let hasTables = false;
   let [orientation, isRgb, frame, kind] = [0, false, bytes.subarray(0, 0), 0];
   for (const [marker, body] of segments(bytes)) {
     if (marker === SCAN) break;
+    // Frames from USB microscopes leave their code tables out.
+    hasTables ||= marker === HUFFMAN;
     if (marker === EXIF && textOf(body, 0, 4) === "Exif")
       orientation ||= exifOrientation(body.subarray(6));
     if (marker === ADOBE && textOf(body, 0, 5) === "Adobe") isRgb = body[11] === 0;
@@ -52,6 +55,7 @@ function frameOf(bytes: Uint8Array) {
   const [luma] = components;
   if (!luma?.across || !luma.down) throw damaged("an invalid header");
   const hasLuma =
+    hasTables &&
     [BASELINE, EXTENDED, PROGRESSIVE].includes(kind) &&
     frame[0] === 8 &&
     (components.length === 1 || (components.length === 3 && !isRgb && luma.id !== 0x52)) &&
