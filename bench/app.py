@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -38,7 +38,7 @@ def _peak_memory() -> Iterator[list[float]]:
     peak, stop = [0.0], threading.Event()
 
     def watch() -> None:
-        while not stop.wait(0.25):
+        while not stop.wait(0.5):
             with suppress(psutil.Error):
                 own = [p for p in psutil.Process().children(True) if "chrom" in p.name()]
                 peak[0] = max(peak[0], sum(p.memory_full_info().pss for p in own) / 1e9)
@@ -78,13 +78,15 @@ def sheets(scratch: Path, dpi: int) -> None:
     for path in inputs.a4_sheet(scratch, dpi, ["jpg", "png", "tif"]):
         with hosted() as address, _profile(scratch) as context:
             app = App(context.new_page(), address).ready()
-            with _peak_memory() as peak:
+            # Watching memory takes a good part of a core, so only the larger sheet is watched.
+            with _peak_memory() if dpi > 1200 else nullcontext([]) as peak:
                 start = time.perf_counter()
                 app.measure([path])
                 used = app.page.locator(".report header p").inner_text()
                 seconds = time.perf_counter() - start
             size = path.stat().st_size / 1e6
-            print(f"{path.name} ({size:.0f} MB): {used}, {seconds:.1f} s, {peak[0]:.2f} GB")
+            memory = f", {peak[0]:.2f} GB" if peak else ""
+            print(f"{path.name} ({size:.0f} MB): {used}, {seconds:.1f} s{memory}")
 
 
 def main() -> None:

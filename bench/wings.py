@@ -1,7 +1,6 @@
 """Our wing model and pipeline beside EfficientNet-B0 + FPN, in one browser."""
 
 import statistics
-from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
@@ -32,20 +31,27 @@ def run(scratch: Path, data: Path | None) -> Times:
             results = probe.inspect(paths[0].read_bytes(), [view] * 10, "landmarks")["results"]
             return float(statistics.median(result["seconds"] for result in results))
 
-        def batch(probe: Probe) -> float:
-            result = probe.measure(
-                paths, "measure_files" if probe is ours else "measure_letterboxed"
-            )
+        def batch(probe: Probe, job: str, with_pictures: bool) -> float:
+            result = probe.measure(paths, job, with_pictures)
             if [len(reading["wings"]) for reading in result["readings"]] != [1] * len(paths):
                 raise RuntimeError("a file did not give one wing")
             return float(result["seconds"])
 
-        def side_by_side(timed: Callable[[Probe], float]) -> dict[str, float]:
-            rounds = [(timed(ours), timed(peer)) for _ in range(1 + ROUNDS)][1:]
-            return dict(
-                zip(
-                    ("ours", "peer"), map(statistics.median, zip(*rounds, strict=True)), strict=True
-                )
+        rounds = [
+            (
+                graph(ours),
+                graph(peer),
+                batch(ours, "measure_files", with_pictures=False),
+                batch(peer, "measure_letterboxed", with_pictures=False),
+                batch(ours, "measure_files", with_pictures=True),
             )
-
-        return {"wing-graph": side_by_side(graph), "wing-batch": side_by_side(batch)}
+            for _ in range(1 + ROUNDS)
+        ]
+    medians = map(statistics.median, zip(*rounds[1:], strict=True))
+    our_graph, peer_graph, our_batch, peer_batch, with_crops = medians
+    return {
+        "wing-graph": {"ours": our_graph, "peer": peer_graph},
+        "wing-batch": {"ours": our_batch, "peer": peer_batch},
+        # The app also makes a JPEG of each wing to keep. Here only our side does that work.
+        "wing-batch-and-crops": {"ours": with_crops, "peer": peer_batch},
+    }

@@ -112,7 +112,9 @@ class Probe:
             for result, view in zip(results, views, strict=True)
         ]
 
-    def measure(self, paths: Sequence[Path], job: str = "measure_files") -> Any:
+    def measure(
+        self, paths: Sequence[Path], job: str = "measure_files", with_pictures: bool = True
+    ) -> Any:
         """The readings as the app gets them, and the seconds that they took."""
         self.page.set_input_files("input", list(paths))
-        return json.loads(self._call("measure", job))
+        return json.loads(self._call("measure", job, with_pictures))

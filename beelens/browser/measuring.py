@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,8 +51,11 @@ def _reading(reading: job.Reading) -> str:
 
 async def measure_files(handle: Any, request: str, keep: Keep) -> None:
     async def report(reading: job.Reading) -> None:
-        picture = reading.picture.handle if isinstance(reading.picture, BrowserPicture) else None
-        await keep(_reading(reading), picture)
+        if isinstance(reading.picture, BrowserPicture) and asked["with_pictures"]:
+            await keep(_reading(reading), reading.picture.handle)
+        else:
+            bare = [replace(wing, crop=None) for wing in reading.wings]
+            await keep(_reading(job.Reading(reading.path, bare, reading.problem)), None)
 
     asked = json.loads(request)
     await job.run(

@@ -88,20 +88,18 @@ def _lineage_agreement(colonies: Sequence[str], results: Sequence[Result]) -> Re
     }
 
 
-def _doubts(wings: Sequence[Wing], labels: Sequence[Floats]) -> Report:
+def _doubts(wings: Sequence[Wing], labels: Sequence[Floats], clean_errors: Floats) -> Report:
     """Rejected wings are left out: their errors are gross, and would flatter the figure."""
-    results = [
-        r
-        for r, wing in zip(_results(wings, labels), wings, strict=True)
-        if wing.status != "rejected"
-    ]
+    results = _results(wings, labels)
     errors, trust = metrics.errors(results), np.array([result.confidence for result in results])
-    given = np.isfinite(errors)
-    return {
-        **statuses(wings),
-        "points": int(given.sum()),
-        "errors_above_5": int((errors > metrics.LARGE_ERROR).sum()),
-        "in_most_doubtful_tenth": metrics.large_errors_caught(errors[given], trust[given]),
+    given = np.isfinite(errors) & np.array([[wing.status != "rejected"] for wing in wings])
+    new = np.where(clean_errors > metrics.LARGE_ERROR, 0, errors)
+    return {**statuses(wings), "points": int(given.sum())} | {
+        name: {
+            "above_5": int((own[given] > metrics.LARGE_ERROR).sum()),
+            "in_most_doubtful_tenth": metrics.large_errors_caught(own[given], trust[given]),
+        }
+        for name, own in (("all_errors", errors), ("errors_not_in_the_clean_picture", new))
     }
 
 
@@ -122,14 +120,16 @@ def evaluate(folder: Path, runs: Sequence[Path]) -> Report:
             so_far += map(best, measure(copies, release))
         letterboxed += metrics.letterboxed(Model(release, "landmarks"), held_out)
     results = _results(wings, labels)
-    repeated = [label for label in labels for _ in range(COPIES)]
     return {
         "held_out": True,
         "method": f"{len(runs)} folds by colony; each wing's whole picture through beelens",
         **statuses(wings),
         **metrics.report(results),
         "one_letterboxed_pass": metrics.summary(metrics.errors(letterboxed)),
-        "degraded": _doubts([wing for own in degraded for wing in own], repeated * ROUNDS),
-        "degraded_by_round": [_doubts(own, repeated) for own in degraded],
+        "degraded": _doubts(
+            [wing for own in degraded for wing in own],
+            [label for label in labels for _ in range(COPIES)] * ROUNDS,
+            np.tile(metrics.errors(results).repeat(COPIES, 0), (ROUNDS, 1)),
+        ),
         "same_lineage_as_from_labels": _lineage_agreement(colonies, results),
     }

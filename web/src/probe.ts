@@ -31,7 +31,7 @@ const probe = {
   },
 
   /** Runs a job on the files in the page's input. */
-  async measure(job: "measure_files" | "measure_letterboxed") {
+  async measure(job: "measure_files" | "measure_letterboxed", with_pictures: boolean) {
     const picked = [...(document.querySelector("input")?.files ?? [])];
     const files = new Map(picked.map((file) => [file.name, file]));
     const readings: Reading[] = [];
@@ -39,7 +39,7 @@ const probe = {
     await run(
       job,
       files,
-      { paths: [...files.keys()], loose: "Wings", done: [] },
+      { paths: [...files.keys()], loose: "Wings", done: [], with_pictures },
       (reading) => void readings.push(reading),
     );
     return JSON.stringify({ seconds: (performance.now() - start) / 1000, readings });

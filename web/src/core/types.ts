@@ -85,7 +85,7 @@ export interface Calls {
 
 /** The functions of `beelens/browser/measuring.py`, and their requests. */
 export interface Jobs {
-  measure_files: { paths: string[]; loose: string; done: string[] };
+  measure_files: { paths: string[]; loose: string; done: string[]; with_pictures: boolean };
   add_wing: { path: string; ends: Point[]; number: number };
   measure_letterboxed: { paths: string[] };
 }

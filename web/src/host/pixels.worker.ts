@@ -8,7 +8,7 @@ import { checkSize } from "./pictures/limits";
 import { openSource } from "./pictures/open";
 import { displayedSize } from "./pictures/orientation";
 import { Picture } from "./pictures/picture";
-import type { Grey, Region, View } from "./views";
+import { blank, type Grey, type Region, type View } from "./views";
 
 // Threads within a graph need headers that static hosts do not set. Workers need none.
 env.wasm.numThreads = 1;
@@ -17,6 +17,8 @@ env.wasm.wasmPaths = { wasm: new URL(wasm, import.meta.url).href };
 export type Outputs = Record<string, Float32Array>;
 
 const UNIT = Float32Array.from({ length: 256 }, (_, level) => level / 255);
+const WARM_UP_RUNS = 2;
+const scratch = new Float32Array(1 << 18);
 const sessions = new Map<string, InferenceSession>();
 const pictures = new Map<number, Picture>();
 let running: Promise<unknown> = Promise.resolve();
@@ -31,12 +33,22 @@ function picture(id: number): Picture {
   return found;
 }
 
+function toUnit(levels: Uint8Array, values: Float32Array): Float32Array {
+  const unit = UNIT;
+  for (let i = 0; i < levels.length; i++) values[i] = unit[levels[i]];
+  return values;
+}
+
 async function infer(model: string, { width, height, data }: Grey): Promise<Outputs> {
-  const values = new Float32Array(data.length);
-  for (let i = 0; i < data.length; i++) values[i] = UNIT[data[i]];
-  const image = new Tensor(values, [1, 1, height, width]);
-  // onnxruntime-web allows one run at a time.
-  const run = running.then(() => (sessions.get(model) as InferenceSession).run({ image }));
+  // onnxruntime-web allows one run at a time, so they can share a buffer.
+  const run = running.then(() => {
+    const values =
+      data.length > scratch.length
+        ? new Float32Array(data.length)
+        : scratch.subarray(0, data.length);
+    const image = new Tensor(toUnit(data, values), [1, 1, height, width]);
+    return (sessions.get(model) as InferenceSession).run({ image });
+  });
   running = run.catch(() => {});
   return Object.fromEntries(
     Object.entries(await run).map(([name, tensor]) => [name, tensor.data as Float32Array]),
@@ -49,6 +61,8 @@ const use = (model: string | null, view: Grey) => (model ? infer(model, view) : 
 const pixels = {
   async load(model: string, graph: Uint8Array) {
     sessions.set(model, await InferenceSession.create(graph));
+    // The browser optimises WebAssembly once it has run for a while. Python is still starting now.
+    for (let run = 0; run < WARM_UP_RUNS; run++) await infer(model, blank(768, 256));
   },
 
   /** Reads the header only. */

@@ -120,7 +120,13 @@ async function work(drop: Drop, into?: ColonyRow) {
       });
     };
     const loose = `Wings of ${new Date().toLocaleDateString(undefined, { dateStyle: "medium" })}`;
-    await run("measure_files", drop.files, { paths, loose, done }, keep, control.signal);
+    await run(
+      "measure_files",
+      drop.files,
+      { paths, loose, done, with_pictures: true },
+      keep,
+      control.signal,
+    );
     show({ state: control.signal.aborted ? "stopped" : "finished" });
     if (state.wings) navigator.storage?.persist?.();
     if (touched.size === 1 && !route.value[0]) go("colony", ...touched);

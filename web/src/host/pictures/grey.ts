@@ -1,7 +1,7 @@
 /** Rows of samples to grey, as `beelens/host/pictures.py` converts them. */
 
 export const luma = (red: number, green: number, blue: number) =>
-  (red * 19595 + green * 38470 + blue * 7471 + 0x8000) >> 16;
+  (Math.imul(red, 19595) + Math.imul(green, 38470) + Math.imul(blue, 7471) + 0x8000) >> 16;
 
 export const onWhite = (grey: number, alpha: number) =>
   ((grey * alpha + 255 * (255 - alpha) + 127) / 255) | 0;
@@ -26,6 +26,21 @@ export function ramp(depth: number): Uint8Array {
   return Uint8Array.from({ length: count }, (_, value) => (value * 255) / (count - 1));
 }
 
+/** The hottest loop of a colour scan. On its own, it is compiled for small integers. */
+function lumaOfRow(
+  row: Uint8Array,
+  step: number,
+  red: number,
+  green: number,
+  blue: number,
+  out: Uint8Array,
+) {
+  const width = out.length | 0;
+  for (let x = 0, at = 0; x < width; x++, at = (at + step) | 0) {
+    out[x] = luma(row[(at + red) | 0], row[(at + green) | 0], row[(at + blue) | 0]);
+  }
+}
+
 export function toGrey(row: Uint8Array, layout: Layout, out: Uint8Array): void {
   const { depth, channels, colour, alpha, levels, clear } = layout;
   const width = out.length;
@@ -38,9 +53,7 @@ export function toGrey(row: Uint8Array, layout: Layout, out: Uint8Array): void {
     }
   } else if (colour) {
     const [red, green, blue] = colour.map((channel) => channel * size + high);
-    for (let x = 0, at = 0; x < width; x++, at += step) {
-      out[x] = luma(row[at + red], row[at + green], row[at + blue]);
-    }
+    lumaOfRow(row, step, red, green, blue, out);
   } else if (step === 1) out.set(row.subarray(0, width));
   else for (let x = 0, at = high; x < width; x++, at += step) out[x] = row[at];
 

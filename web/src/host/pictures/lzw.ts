@@ -7,7 +7,8 @@ const lengths = new Int32Array(4096);
 
 /** At most `size` bytes: fewer if the data is damaged. */
 export function decodeLzw(input: Uint8Array, size: number): Uint8Array {
-  const out = new Uint8Array(size);
+  const out = new Uint8Array(size + 4);
+  const words = new DataView(out.buffer);
   let written = 0;
   let next = END + 1;
   let width = 9;
@@ -25,7 +26,11 @@ export function decodeLzw(input: Uint8Array, size: number): Uint8Array {
     if (code < CLEAR) out[written++] = code;
     else {
       const end = Math.min(size, written + lengths[code]);
-      for (let from = starts[code]; written < end; ) out[written++] = out[from++];
+      let from = starts[code];
+      if (start - from < 4) while (written < end) out[written++] = out[from++];
+      for (; written < end; written += 4, from += 4)
+        words.setInt32(written, words.getInt32(from, true), true);
+      written = end;
     }
     // The next code is these bytes and the one that will follow them.
     if (next < 4096) {
