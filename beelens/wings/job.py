@@ -21,6 +21,10 @@ MAX_TABLE_BYTES = 100_000_000
 # A `.dw.png` shows one wing. A larger PNG is a scan, and is not searched for landmarks.
 MAX_DW_PNG_BYTES = 40_000_000
 NO_WING = "no honey bee forewing was found in it"
+PICTURES_DONE = (
+    "its landmarks for pictures that were read before are not imported. To replace those wings, "
+    "delete their colony first"
+)
 
 
 @dataclass(frozen=True)
@@ -97,8 +101,9 @@ async def run(
         rest: list[Wing] = []
         for wing in wings:
             own = namesakes[wing.file]
-            (placed[own[0]] if len(own) == 1 and own[0] not in done else rest).append(wing)
-        await report(Reading(path, rest))
+            (placed[own[0]] if len(own) == 1 else rest).append(wing)
+        repeats = [placed.pop(picture) for picture in done & placed.keys()]
+        await report(Reading(path, rest, PICTURES_DONE if repeats else ""))
 
     waiting = (path for path in pictures if path not in done)
 

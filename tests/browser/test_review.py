@@ -118,6 +118,7 @@ def test_on_a_phone(browser, address, soiled, theme):
             page.get_by_role("button", name="Landmark 4"),
         )
         measured, (x, y) = cubital.inner_text(), centre(landmark)
+        assert page.get_by_role("button", name="Landmark 19").bounding_box()["x"] > 0
         touch = context.new_cdp_session(page)
 
         def gesture(*steps):

@@ -22,9 +22,8 @@ TEXT = (
 
 
 def assert_same(read, written):
-    np.testing.assert_allclose(
-        [w.landmarks for w in read], [w.landmarks for w in written], atol=0.006
-    )
+    ours, theirs = (np.array([wing.landmarks for wing in side]) for side in (read, written))
+    assert ours == pytest.approx(theirs, abs=0.006, nan_ok=True)
 
 
 @pytest.fixture
@@ -127,7 +126,7 @@ def test_a_cut_csv_is_refused(sample):
 def test_index_table():
     data = "No;CI;DS (°);Hantel index\n1;2,5;−1,5;0,9\n2;1,9;3;\nMean;2,2;0,75;0,9\n".encode()  # noqa: RUF001
     first, second = index_table.read("a.csv", data)
-    np.testing.assert_equal(astuple(first.indices), (2.5, 0.9, np.nan, -1.5))
+    assert astuple(first.indices) == pytest.approx((2.5, 0.9, np.nan, -1.5), nan_ok=True)
     assert np.isnan(second.indices.hantel_index)
     assert second.origin == "table"
     with pytest.raises(InputError, match="not a percentage"):

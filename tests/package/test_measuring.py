@@ -1,6 +1,7 @@
 """The shipped models on drawn wings, whose landmarks are known."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from PIL import Image, ImageDraw
 
 from beelens.api import measure_wings
 from beelens.geometry import distances, transform
+from beelens.host.local import LocalHost
+from beelens.wings import job
 from beelens.wings.anatomy import lab_px
 from training.wings import drawing, samples
 
@@ -124,8 +127,26 @@ def test_a_picture_without_wings_says_so(tmp_path, size):
     assert (results.wings, results.problems, len(results.empty)) == ([], {}, 1)
 
 
+def in_a_loop(work):
+    """On a thread of its own, since Playwright keeps a loop running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
+
+
 def test_the_api_works_inside_a_running_loop(sheet):
     async def notebook_cell():
         return measure_wings(sheet("a.png", 2))
 
-    assert len(asyncio.run(notebook_cell()).wings) == 2
+    assert len(in_a_loop(notebook_cell()).wings) == 2
+
+
+def test_a_table_dropped_again_with_its_picture_adds_no_wing(sheet, tmp_path):
+    scan, readings = sheet("a.png", 2), []
+    measure_wings(scan).write(tmp_path, export=["tps"])
+
+    async def report(reading):
+        readings.append((reading.wings, reading.problem))
+
+    paths = [(tmp_path / "wings.tps").as_posix(), scan.as_posix()]
+    in_a_loop(job.run(LocalHost(), paths, report, done=frozenset(paths[1:])))
+    assert readings == [([], job.PICTURES_DONE)]

@@ -1,13 +1,12 @@
 /** Lets the parity suite and the benchmarks drive the same workers that the app uses. */
 import { fromBase64, toBase64 } from "./core/base64";
-import { call, run, startEngine, started } from "./core/engine";
+import { run, startEngine, started } from "./core/engine";
 import type { Reading } from "./core/types";
 import type { View } from "./host/views";
 
 startEngine();
 
 const probe = {
-  call,
   ready: () => started.then(() => true),
 
   async loadModel(name: string, folder: string, stem: string) {

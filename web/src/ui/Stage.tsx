@@ -34,13 +34,15 @@ export function Stage({ size: [width, height], label, closeUp, follow, onTap, ch
   const [shown, setShown] = useState<Size>([width, height]);
   const pointers = useRef(new Map<number, Point>()).current;
   const travel = useRef(0);
+  const measured = useRef(false);
   const fit = Math.max(width / shown[0], height / shown[1]);
   const unit = fit / view.zoom;
 
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) =>
-      setShown([contentRect.width || 1, contentRect.height || 1]),
-    );
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      measured.current = true;
+      setShown([contentRect.width || 1, contentRect.height || 1]);
+    });
     observer.observe(svg.current as Element);
     return () => observer.disconnect();
   }, []);
@@ -63,6 +65,8 @@ export function Stage({ size: [width, height], label, closeUp, follow, onTap, ch
     });
 
   useLayoutEffect(() => {
+    // At the start the screen's size is not known yet, and the view shows all places anyway.
+    if (!measured.current) return;
     const [dx, dy] = follow ? [(view.x - follow[0]) / unit, (view.y - follow[1]) / unit] : [0, 0];
     if (Math.abs(dx) > shown[0] / 2 || Math.abs(dy) > shown[1] / 2) move(1, undefined, [dx, dy]);
   }, [follow?.[0], follow?.[1]]);

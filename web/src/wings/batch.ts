@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { call, run } from "../core/engine";
 import type { Reading } from "../core/types";
 import { addSheet, byName, dropEmptySheets, newColony, readBefore } from "../store/colonies";
+import { db } from "../store/db";
 import type { ColonyRow, SheetRow, WingRow } from "../store/schema";
 import { complain } from "../ui/notices";
 import { go, route } from "../ui/route";
@@ -32,7 +33,6 @@ export const batch = signal<Batch | null>(null);
 export const originals = new Map<string, File>();
 
 let queue: Promise<unknown> = Promise.resolve();
-const wingless: string[] = [];
 
 /** The size and name, and a hash of the start, since phones give every photo one name. */
 async function fingerprint(path: string, file: File): Promise<string> {
@@ -78,7 +78,8 @@ async function work(drop: Drop, into?: ColonyRow) {
   };
   show({});
   try {
-    await dropEmptySheets(wingless.splice(0));
+    // Pictures without a wing were kept only so that the user could point at one.
+    await dropEmptySheets(await db.sheets.filter((sheet) => !sheet.group).primaryKeys());
     const paths = await pathsOf(drop);
     const prints = new Map<string, string>();
     const done: string[] = [];
@@ -106,7 +107,6 @@ async function work(drop: Drop, into?: ColonyRow) {
         : undefined;
       const wings = saved?.wings ?? [];
       if (saved) originals.set(saved.sheetId, drop.files.get(path) as File);
-      if (saved && !wings.length) wingless.push(saved.sheetId);
       for (const wing of wings) touched.add(wing.colonyId);
       if (problem)
         state.problems = [
