@@ -7,8 +7,7 @@ Floats = NDArray[np.float64]
 
 
 def transform(affine: Floats, points: Floats) -> Floats:
-    moved: Floats = points @ affine[:, :2].T + affine[:, 2]
-    return moved
+    return points @ affine[:, :2].T + affine[:, 2]  # type: ignore[no-any-return]
 
 
 def invert(affine: Floats) -> Floats:

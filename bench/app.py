@@ -7,7 +7,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -79,7 +79,8 @@ def sheets(scratch: Path, dpi: int) -> None:
         with hosted() as address, _profile(scratch) as context:
             app = App(context.new_page(), address).ready()
             # Watching memory takes a good part of a core, so only the larger sheet is watched.
-            with _peak_memory() if dpi > 1200 else nullcontext([]) as peak:
+            with ExitStack() as watching:
+                peak = watching.enter_context(_peak_memory()) if dpi > 1200 else []
                 start = time.perf_counter()
                 app.measure([path])
                 used = app.page.locator(".report header p").inner_text()
