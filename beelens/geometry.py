@@ -7,12 +7,12 @@ Floats = NDArray[np.float64]
 
 
 def transform(affine: Floats, points: Floats) -> Floats:
-    return points @ affine[:, :2].T + affine[:, 2]  # type: ignore[no-any-return]
+    return points @ affine[:, :2].T + affine[:, 2]
 
 
 def invert(affine: Floats) -> Floats:
     (a, b, x), (c, d, y) = affine.tolist()
-    return np.array([[d, -b, b * y - d * x], [-c, a, c * x - a * y]]) / (a * d - b * c)
+    return np.array([[d, -b, b * y - d * x], [-c, a, c * x - a * y]]) / determinant(affine)
 
 
 def compose(outer: Floats, inner: Floats) -> Floats:
