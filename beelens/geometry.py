@@ -12,7 +12,8 @@ def transform(affine: Floats, points: Floats) -> Floats:
 
 def invert(affine: Floats) -> Floats:
     (a, b, x), (c, d, y) = affine.tolist()
-    return np.array([[d, -b, b * y - d * x], [-c, a, c * x - a * y]]) / determinant(affine)
+    adjugate = np.array([[d, -b, b * y - d * x], [-c, a, c * x - a * y]], dtype=np.float64)
+    return adjugate / determinant(affine)
 
 
 def compose(outer: Floats, inner: Floats) -> Floats:
