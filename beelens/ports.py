@@ -1,9 +1,12 @@
 """What the core asks of its host. `beelens.host` and the web app each provide it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from beelens.geometry import Floats
 from beelens.views import Region, Size, View
@@ -53,3 +56,80 @@ class Host(Protocol):
         """The file's bytes, or None if there are more than `limit`."""
 
     async def open(self, path: str) -> Picture: ...
+
+
+class Pixels(Protocol):
+    """A view in 8-bit RGB that the host holds until it is closed."""
+
+    size: Size
+
+    def close(self) -> None: ...
+
+
+class Scene(Protocol):
+    """RGB pixels, as displayed: a picture, or a frame of a video. They stay in the host."""
+
+    size: Size
+
+    async def run(self, model: str, views: Sequence[View]) -> list[Outputs]:
+        """The model's flattened outputs for each view, given as `image` [1, 3, height, width]."""
+
+    async def keep(self, view: View) -> Pixels:
+        """The view, which outlives the scene."""
+
+    async def read(self, view: View) -> NDArray[np.uint8]:
+        """[height, width, 3] of a view of a few thousand pixels."""
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Frame:
+    # Counts from 0 at the video's start, also after a seek.
+    index: int
+    # Seconds since the first frame, by the timestamps.
+    time: float
+    scene: Scene
+
+
+class Video(Protocol):
+    """A file, or a live camera. Frames are the caller's to close."""
+
+    size: Size
+    # In seconds, as the file states it. None for a camera.
+    duration: float | None
+    # When the recording began, as the file states it, in ISO 8601.
+    created: str | None
+    # Once `frames` has ended: why it ended early, or nothing.
+    problem: str
+
+    def frames(self, start: float = 0) -> AsyncIterator[Frame]:
+        """In order, from the first at or after `start`. A camera drops those not asked for."""
+
+    async def frame_at(self, time: float) -> Frame:
+        """A frame near that time, whichever is quickest to reach. A camera gives its next."""
+
+    async def close(self) -> None: ...
+
+
+class SceneHost(Protocol):
+    """The host of the jobs that need colour. A bad file raises `InputError`."""
+
+    concurrency: int
+
+    def release(self, model: str) -> Release: ...
+
+    async def read(self, path: str, limit: int) -> bytes | None: ...
+
+    async def head(self, path: str, count: int) -> bytes:
+        """The file's first bytes."""
+
+    async def open_scene(self, path: str) -> Scene: ...
+
+    async def open_video(self, path: str) -> Video: ...
+
+    async def run(self, model: str, stack: Sequence[Pixels]) -> Outputs:
+        """The model's flattened outputs, given `image` [len(stack), 3, height, width]."""
+
+    async def combine(self, model: str, stack: Sequence[Pixels]) -> Pixels:
+        """As `run`, for a model whose one output is a picture [1, 3, height, width] in 0 to 1."""

@@ -1,0 +1,1 @@
+"""Bees at a hive entrance: their poses, the ramp, and the traffic in and out."""

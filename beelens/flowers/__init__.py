@@ -1,0 +1,1 @@
+"""Bee visits to flowers in time-lapse footage."""
