@@ -14,6 +14,8 @@ from beelens.views import Region, Size, View
 Outputs = dict[str, Floats]
 # A3 at 2400 dpi is 1,114 million. Hosts refuse more from the file's header.
 MAX_PIXELS = 1_200_000_000
+# Scenes are held whole, in colour. Phones' cameras give up to 200 million.
+MAX_SCENE_PIXELS = 210_000_000
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,12 @@ class Release:
     # The confidence of a sure point. A model that does not say is taken to give the peak of a
     # heatmap with a deviation of one cell, as Apiala's does.
     full_confidence: float = 1 / math.tau
+    sha256: str = ""
 
     @classmethod
     def of(cls, metadata: dict[str, Any]) -> "Release":
-        return cls(metadata["version"], metadata.get("full_confidence", cls.full_confidence))
+        confidence = metadata.get("full_confidence", cls.full_confidence)
+        return cls(metadata["version"], confidence, metadata.get("sha256", ""))
 
 
 class Picture(Protocol):

@@ -6,6 +6,8 @@ A view is taken in four steps:
 3. Sample through `matrix` as Pillow's bilinear affine transform does, or without a matrix place
    the pixels at the top left. The rest is the mean of step 1's border, rounded half to even.
 4. Invert, if asked.
+
+A colour view is the same for each of red, green and blue.
 """
 
 import math

@@ -1,14 +1,24 @@
 """Finding input files, and writing results whole or not at all."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from beelens.errors import InputError
+from beelens.folders import with_suffix
 from beelens.wings.grouping import from_folder
 
 
-def gather(paths: Iterable[Path], skip: Path | None) -> tuple[list[str], dict[str, str]]:
-    """Each file once, by its absolute path, and the folders that gave nothing, with the reason."""
+def gather(
+    paths: Iterable[Path],
+    skip: Path | None,
+    suffixes: Collection[str] | None = None,
+    wanted: str = "picture or table",
+) -> tuple[list[str], dict[str, str]]:
+    """Each file once, by its absolute path, and the folders that gave nothing, with the reason.
+
+    A folder gives its files with those `suffixes`, which `wanted` names, or else the wing job's.
+    """
     found: dict[Path, Path] = {}
     problems = {}
     for path in (Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100 - links keep their names
@@ -21,12 +31,29 @@ def gather(paths: Iterable[Path], skip: Path | None) -> tuple[list[str], dict[st
                 if file.is_file()
                 and (path.is_relative_to(skipped) or not file.is_relative_to(skipped))
             ]
-            members = [path / name for name in from_folder(inside)]
+            chosen = from_folder(inside) if suffixes is None else with_suffix(inside, suffixes)
+            members = [path / name for name in chosen]
             if not members:
-                problems[path.as_posix()] = "the folder holds no picture or table"
+                problems[path.as_posix()] = f"the folder holds no {wanted}"
         for member in members:
             found.setdefault(member.resolve(), member)
     return [path.as_posix() for path in found.values()], problems
+
+
+def head(path: Path, count: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(count)
+    except OSError as error:
+        raise InputError(error.strerror) from error
+
+
+def read(path: Path, limit: int) -> bytes | None:
+    """The file's bytes, or None if there are more than `limit`."""
+    try:
+        return path.read_bytes() if path.stat().st_size <= limit else None
+    except OSError as error:
+        raise InputError(error.strerror) from error
 
 
 def write(path: Path, data: bytes) -> None:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from PIL import Image
 
 from beelens.errors import InputError
-from beelens.host import pictures, views
+from beelens.host import files, pictures, views
 from beelens.host.models import RELEASES, Model, as_input
 from beelens.ports import Outputs, Release
 from beelens.views import Region, View
@@ -63,10 +63,7 @@ class LocalHost:
         self._room = asyncio.Condition()
 
     async def read(self, path: str, limit: int) -> bytes | None:
-        try:
-            return Path(path).read_bytes() if Path(path).stat().st_size <= limit else None
-        except OSError as error:
-            raise InputError(error.strerror) from error
+        return files.read(Path(path), limit)
 
     async def open(self, path: str) -> LocalPicture:
         header = pictures.read_header(Path(path))

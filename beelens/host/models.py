@@ -26,6 +26,11 @@ RELEASES = {"landmarks": SHIPPED / "wing-landmarks", "finder": SHIPPED / "wing-f
 onnxruntime.disable_telemetry_events()
 
 
+def shipped_releases() -> dict[str, Path]:
+    """Every shipped model's folder, by the stem of its graph."""
+    return {graph.stem: graph.parent for graph in sorted(SHIPPED.glob("*/*.onnx"))}
+
+
 class Model:
     """`<stem>.onnx`, checked against the hash in `<stem>.json`."""
 

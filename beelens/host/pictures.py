@@ -1,4 +1,4 @@
-"""Picture files to 8-bit grey, as displayed."""
+"""Picture files to 8-bit grey or RGB, as displayed."""
 
 import struct
 from pathlib import Path
@@ -17,15 +17,15 @@ _NEW_SUBFILE_TYPE, _REDUCED_OR_MASK = 254, 0b101
 Image.MAX_IMAGE_PIXELS = None
 
 
-def _grey(image: Image.Image) -> Image.Image:
+def _plain(image: Image.Image, mode: str) -> Image.Image:
     """Colour profiles and gamma are ignored, 16 bits keep their high byte, and clear is white."""
     if image.mode.startswith("I;16"):
-        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert(mode)
     if not image.has_transparency_data:
-        return image.convert("L")
+        return image.convert(mode)
     colour = image.convert("RGBA")
-    paper = Image.new("L", image.size, 255)
-    paper.paste(colour.convert("L"), mask=colour.getchannel("A"))
+    paper = Image.new(mode, image.size, "white")
+    paper.paste(colour.convert(mode), mask=colour.getchannel("A"))
     return paper
 
 
@@ -39,7 +39,9 @@ def _pages(image: Image.Image) -> int:
     return pages
 
 
-def read_header(path: Path) -> Image.Image:
+def read_header(
+    path: Path, limit: int = MAX_PIXELS, advice: str = "Scan a smaller area"
+) -> Image.Image:
     """The picture, not decoded yet."""
     try:
         with path.open("rb") as file:
@@ -60,17 +62,17 @@ def read_header(path: Path) -> Image.Image:
         ) from error
     except (OSError, ValueError) as error:
         raise InputError(getattr(error, "strerror", None) or f"it is damaged ({error})") from error
-    if image.width * image.height > MAX_PIXELS:
+    if image.width * image.height > limit:
         image.close()
         raise InputError(
             f"it has {image.width * image.height // 10**6} million pixels, and the limit is "
-            f"{MAX_PIXELS // 10**6}. Scan a smaller area"
+            f"{limit // 10**6}. {advice}"
         )
     return image
 
 
-def decode(image: Image.Image) -> Image.Image:
-    """Closes `image`."""
+def decode(image: Image.Image, mode: str = "L") -> Image.Image:
+    """To "L" or "RGB". Closes `image`."""
     try:
         with image:
             if image.format == "TIFF" and (pages := _pages(image)) > 1:
@@ -79,16 +81,16 @@ def decode(image: Image.Image) -> Image.Image:
                 raise InputError(
                     "its pixels are not 8- or 16-bit grey or RGB. Save it as one of those"
                 )
-            # A JPEG gives its luma plane, without the work and memory of colour.
-            image.draft("L", None)
+            # For grey, a JPEG gives its luma plane, without the work and memory of colour.
+            image.draft(mode, None)
             ImageOps.exif_transpose(image, in_place=True)
-            if image.mode == "L" and not image.has_transparency_data:
+            if image.mode == mode and not image.has_transparency_data:
                 return image
-            grey = Image.new("L", image.size)
+            plain = Image.new(mode, image.size)
             for top in range(0, image.height, _STRIP_ROWS):
                 strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
-                grey.paste(_grey(strip), (0, top))
-            return grey
+                plain.paste(_plain(strip, mode), (0, top))
+            return plain
     except (
         OSError,
         ValueError,

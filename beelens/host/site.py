@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path, PurePosixPath
 
 from beelens.errors import InputError
-from beelens.host.models import RELEASES, installed
+from beelens.host.models import installed, shipped_releases
 
 # Not from `mimetypes`, which on Windows may call a script plain text.
 TYPES = {
@@ -31,7 +31,7 @@ def contents() -> dict[str, Path]:
     if not (built / "index.html").exists():
         raise InputError("the app is not built. In a checkout, run: python -m web.build")
     site = {path.relative_to(built).as_posix(): path for path in built.rglob("*") if path.is_file()}
-    for stem, release in RELEASES.items():
+    for stem, release in shipped_releases().items():
         site |= {f"models/{name}": release / name for name in (f"{stem}.onnx", f"{stem}.json")}
     return site
 

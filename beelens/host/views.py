@@ -9,19 +9,22 @@ from beelens.views import Region, View
 
 def cut(picture: Image.Image, region: Region) -> Image.Image:
     box = (region.left, region.top, region.left + region.width, region.top + region.height)
-    return picture.reduce(region.reduction, box) if region.reduction > 1 else picture.crop(box)
+    if region.reduction > 1:
+        return picture.reduce(region.reduction, box)
+    return picture if box == (0, 0, *picture.size) else picture.crop(box)
 
 
-def _border_mean(image: Image.Image) -> int:
+def _border_mean(image: Image.Image) -> tuple[int, ...]:
     width, height = image.size
     rows = [(0, 0, width, 1), (0, height - 1, width, height)]
     columns = [(0, 0, 1, height), (width - 1, 0, width, height)]
     border = b"".join(image.crop(box).tobytes() for box in rows + columns)
-    return round(sum(border) / len(border))
+    channels = np.frombuffer(border, np.uint8).reshape(-1, len(image.getbands()))
+    return tuple(round(total / len(channels)) for total in channels.sum(0).tolist())
 
 
 def render(region: Image.Image, view: View) -> NDArray[np.uint8]:
-    """[height, width], from the view's region once it is cut."""
+    """[height, width], or [height, width, 3], from the view's region once it is cut."""
     fill = _border_mean(region)
     bilinear = Image.Resampling.BILINEAR
     resized = region if region.size == view.resized else region.resize(view.resized, bilinear)
@@ -29,8 +32,10 @@ def render(region: Image.Image, view: View) -> NDArray[np.uint8]:
         canvas = resized.transform(
             view.size, Image.Transform.AFFINE, view.matrix, bilinear, fillcolor=fill
         )
+    elif view.size == view.resized:
+        canvas = resized
     else:
-        canvas = Image.new("L", view.size, fill)
+        canvas = Image.new(region.mode, view.size, fill)
         canvas.paste(resized)
     return np.asarray(ImageOps.invert(canvas) if view.inverted else canvas)
 

@@ -4,23 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
+from beelens.folders import PICTURES, with_suffix
 from beelens.wings.wing import Wing
 
-PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".heic", ".heif", ".bmp", ".webp"}
 TABLES = {".csv", ".tsv", ".txt", ".tps"}
 # Names in Oleksa's collection begin with the country and colony.
 OLEKSA_COLONY = re.compile(r"[A-Z]{2}-\d{4}(?=-)")
-
-
-def suffix(path: str) -> str:
-    return PurePosixPath(path).suffix.lower()
-
-
-def natural_order(path: str) -> list[str]:
-    """A sort key that puts `wing2` before `wing10`."""
-    return [part.zfill(20) if part.isdigit() else part.lower() for part in re.split(r"(\d+)", path)]
 
 
 def from_folder(paths: Iterable[str]) -> list[str]:
@@ -28,9 +18,8 @@ def from_folder(paths: Iterable[str]) -> list[str]:
 
     Tables beside pictures are mostly notes or earlier results, which would count wings twice.
     """
-    visible = [path for path in paths if not re.search(r"(^|/)(\.|__MACOSX/)", path)]
-    pictures = [path for path in visible if suffix(path) in PICTURES]
-    return sorted(pictures or (p for p in visible if suffix(p) in TABLES), key=natural_order)
+    inside = list(paths)
+    return with_suffix(inside, PICTURES) or with_suffix(inside, TABLES)
 
 
 def _short_names(paths: Collection[str]) -> dict[str, str]:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from beelens.errors import InputError
+from beelens.folders import suffix
 from beelens.formats import dw_png, identifly_csv, index_table, tps, wings_csv, y_up
 from beelens.geometry import Floats
 from beelens.ports import Host, Picture
 from beelens.wings import find, measure
 from beelens.wings.check import check, check_imported
 from beelens.wings.crops import with_crop
-from beelens.wings.grouping import TABLES, Grouping, suffix
+from beelens.wings.grouping import TABLES, Grouping
 from beelens.wings.wing import Wing
 
 # Oleksa's table of 26,481 wings is 5 MB.

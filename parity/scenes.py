@@ -1,0 +1,22 @@
+"""What Python's host makes of a colour picture or a video, for comparing."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+from beelens.browser.looking import Watched, watch
+from beelens.host.scenes import LocalSceneHost
+
+T = TypeVar("T")
+
+
+def finish(work: Coroutine[Any, Any, T]) -> T:
+    """On a thread of its own, since Playwright keeps an event loop on the main one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, work).result()
+
+
+def watched(path: Path, start: float = 0, at: list[float] | None = None) -> Watched:
+    return finish(watch(LocalSceneHost(), str(path), start, at or []))
