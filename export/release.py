@@ -12,7 +12,7 @@ from torch import nn
 
 from beelens.host.models import Model
 from export.graph import OPSET, to_onnx
-from training.loop import ARGUMENTS, WEIGHTS
+from training.loop import ARGUMENTS, PROGRESS, WEIGHTS
 from training.registry import TASKS
 from training.task import Report, Task
 
@@ -58,7 +58,7 @@ def release(
 ) -> Report:
     """`figures` stand in for the test of a run that held nothing out. Returns the figures."""
     arguments = read_arguments(run)
-    task = TASKS[arguments["network"]](data, arguments["split"])
+    task = TASKS[arguments["network"]](data, arguments["split"], **arguments.get("options", {}))
     metadata = write_graph(type(task), load_network(run), out)
     model = Model(out, task.interface.stem)
     figures = figures or task.test(model)
@@ -66,6 +66,8 @@ def release(
     task.example(model).save(out / "example.png", optimize=True)
     for name in (ARGUMENTS, WEIGHTS):
         shutil.copyfile(run / name, out / name)
+    if (run / PROGRESS).exists():
+        arguments["recipe"]["steps"] = json.loads((run / PROGRESS).read_bytes())["steps"]
     card = Template((CARDS / f"{task.interface.stem}.md").read_text(encoding="utf-8"))
     text = card.substitute(
         metadata | task.describe() | arguments | arguments["recipe"], sources=sources.strip()

@@ -1,7 +1,8 @@
 """The one training loop. A run lives in a folder, and goes on from there when started again."""
 
 import json
-from dataclasses import asdict, dataclass
+import time
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,9 @@ from training.task import Batch, Predict, Recipe, Task
 WEIGHTS = "weights.safetensors"
 ARGUMENTS = "args.json"
 STATE = "state.pt"
+PROGRESS = "progress.json"
 CHECKPOINTS = 30
+TIMED_CHECKPOINTS = 10
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Run:
     recipe: Recipe
     # The name of the release or run that the weights started from.
     init: str | None = None
+    # The task's own settings.
+    options: dict[str, str] = field(default_factory=dict)
+    # The schedule is shortened to end within this time.
+    minutes: float | None = None
 
 
 class _Batches(Dataset[Batch]):
@@ -68,9 +75,15 @@ def _plot(history: list[dict[str, float]], path: Path) -> None:
     figure.savefig(path)
 
 
+def read_run(folder: Path) -> Run:
+    """From a run or a release."""
+    arguments = json.loads((folder / ARGUMENTS).read_bytes())
+    return Run(**arguments | {"recipe": Recipe(**arguments["recipe"])})
+
+
 def _claim(out: Path, run: Run) -> None:
     arguments = json.dumps(asdict(run), indent=2) + "\n"
-    if (out / STATE).exists() and (out / ARGUMENTS).read_text() != arguments:
+    if (out / STATE).exists() and read_run(out) != run:
         raise InputError(f"{out} holds a run with other settings. Choose another folder")
     out.mkdir(parents=True, exist_ok=True)
     (out / ARGUMENTS).write_text(arguments)
@@ -102,29 +115,46 @@ def train(
         for stepper, saved in zip(steppers, state["optimisers"], strict=True):
             stepper.load_state_dict(saved)
 
-    steps = range(len(state["history"]), recipe.steps)
-    batches = DataLoader(_Batches(task, run), None, sampler=steps, num_workers=workers)
+    on_gpu, budget = device.startswith("cuda"), 60 * (run.minutes or float("inf"))
+    torch.backends.cudnn.benchmark = True
+    state.setdefault("curve", [])
+    began, saved_at = time.monotonic() - state.setdefault("seconds", 0), 0
+    steps = range(len(state["history"]), recipe.steps if state["seconds"] < budget else 0)
+    batches = DataLoader(
+        _Batches(task, run), None, sampler=steps, num_workers=workers, pin_memory=on_gpu
+    )
     progress = tqdm(batches, run.network, recipe.steps, initial=steps.start, mininterval=2)
     for step, batch in zip(steps, progress, strict=True):
         torch.manual_seed(run.seed * recipe.steps + step)
-        on_device = {name: value.to(device) for name, value in batch.items()}
-        with torch.autocast("cuda", torch.bfloat16, enabled=device.startswith("cuda")):
+        on_device = {name: value.to(device, non_blocking=True) for name, value in batch.items()}
+        with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu):
             losses = task.losses(network.train(), on_device)
         network.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        parts = torch.stack(list(losses.values()))
+        parts.sum().backward()  # type: ignore[no-untyped-call]
+        state["seconds"] = time.monotonic() - began
+        time_used = state["seconds"] / budget
         for stepper in steppers:
-            stepper.param_groups[0]["lr"] = learning_rate(recipe, step)
+            stepper.param_groups[0]["lr"] = learning_rate(recipe, step, time_used)
             stepper.step()
-        state["history"].append({name: loss.item() for name, loss in losses.items()})
+        state["history"].append(dict(zip(losses, parts.tolist(), strict=True)))
         progress.set_postfix(state["history"][-1], refresh=False)
-        if (recipe.steps - 1 - step) % max(1, recipe.steps // CHECKPOINTS) == 0:
+        due = (recipe.steps - 1 - step) % max(1, recipe.steps // CHECKPOINTS) == 0
+        if due or int(time_used * TIMED_CHECKPOINTS) > saved_at:
+            saved_at = int(time_used * TIMED_CHECKPOINTS)
             state |= {"network": network.state_dict()}
             state |= {"optimisers": [stepper.state_dict() for stepper in steppers]}
             _checkpoint(task, network, state, out)
+        if time_used >= 1:
+            break
 
 
 def _checkpoint(task: Task, network: nn.Module, state: dict[str, Any], out: Path) -> None:
     error = task.validate(predictor(network, task.interface.outputs))
+    state["curve"].append((len(state["history"]), error))
+    done = {"steps": len(state["history"]), "seconds": round(state["seconds"])}
+    curve = {str(step): value for step, value in state["curve"] if value is not None}
+    (out / PROGRESS).write_text(json.dumps(done | {"validation_error": curve}, indent=2) + "\n")
     partial = out / "partial"
     if error is None or error < state["best"]:
         state["best"] = error

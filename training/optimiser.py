@@ -48,13 +48,10 @@ def optimisers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer
     return [Muon(hidden, rate, decay), torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=0)]
 
 
-def learning_rate(recipe: Recipe, step: int) -> float:
-    """A linear warm-up, then a cosine down to zero."""
+def learning_rate(recipe: Recipe, step: int, time_used: float = 0) -> float:
+    """A linear warm-up, then a cosine down to zero at the last step, or as the time runs out."""
     warm_up = min(recipe.warm_up, recipe.steps // 10)
     if step < warm_up:
         return recipe.learning_rate * (step + 1) / warm_up
-    return (
-        recipe.learning_rate
-        * (1 + math.cos(math.pi * (step - warm_up) / (recipe.steps - warm_up)))
-        / 2
-    )
+    done = min(1, max((step - warm_up) / (recipe.steps - warm_up), time_used))
+    return recipe.learning_rate * (1 + math.cos(math.pi * done)) / 2

@@ -43,9 +43,11 @@ class Task(ABC):
     interface: ClassVar[Interface]
     # For the release's metadata: `backbone`, and whatever else a runtime needs to know.
     facts: ClassVar[Report]
+    default_split: ClassVar[str] = "card"
 
     @abstractmethod
-    def __init__(self, data: Path, split: str) -> None: ...
+    def __init__(self, data: Path, split: str) -> None:
+        """Further parameters are the task's options, and are given as text."""
 
     @staticmethod
     @abstractmethod
