@@ -1,0 +1,1 @@
+"""The flower-visitor detector: its cut-outs, synthesis, network and task."""

@@ -1,0 +1,132 @@
+"""Training samples: frames of a small meadow, each with the background that the core would make."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from beelens.geometry import Floats
+from training.flowers.meadow import Meadow, Weather
+from training.flowers.sprites import Placed, Sprite
+from training.flowers.stock import Stock, one_of
+from training.raster import Raster, log_uniform
+
+SIDE = 160
+FRAMES_PER_MEADOW = 4
+SLOTS = 4
+# A slot's kind. Nothing is learned from a bee that barely shows, or is a little out of range.
+EMPTY, BEE, UNSURE, LITTER = range(4)
+SHORTEST, LONGEST = 13, 62
+
+
+@dataclass(frozen=True)
+class Sample:
+    # RGB bytes.
+    frame: Raster
+    background: Raster
+    # [SLOTS, 6]: x, y, width, height, kind, and which of the cast it is.
+    things: Floats
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The few bees and pieces of litter of one batch, so that each is seen more than once."""
+
+    bees: Sequence[Sprite]
+    litter: Sequence[Sprite]
+
+    @classmethod
+    def of(cls, rng: Generator, stock: Stock, count: int) -> "Cast":
+        kinds = [stock.leaves, stock.leaves, stock.scraps, stock.flowers]
+        litter = [one_of(rng, one_of(rng, kinds)) for _ in range(count // 2 + 1)]
+        return cls([one_of(rng, stock.bees) for _ in range(count + 1)], litter)
+
+
+def _place(rng: Generator, meadow: Meadow, sprite: Sprite, length: float) -> tuple[Placed, float]:
+    x, y = rng.uniform(0, SIDE, 2).tolist()
+    flying = rng.random() < 0.35
+    if not flying and rng.random() < 0.7:
+        plant = one_of(rng, [*meadow.low, *meadow.high])
+        x, y = rng.normal((plant.x, plant.y), 0.3 * plant.length).tolist()
+    # A bee over dark ground is most often in the same shade.
+    row, column = np.clip([y, x], 0, SIDE - 1).astype(int)
+    around = float(meadow.ground[max(0, row - 6) : row + 7, max(0, column - 6) : column + 7].mean())
+    shaded = rng.random() < (0.4 if around < 0.17 else 0.12)
+    light = rng.uniform(0.45, 0.8) if shaded else log_uniform(rng, 0.8, 1.7)
+    red, green, blue = light * np.exp(
+        rng.normal(0, 0.04, 3)
+        + np.array([-0.1, 0, 0.2]) * rng.uniform(-0.5, 1)
+        + np.array([-0.05, 0, 0.1]) * shaded
+    )
+    placed = Placed(
+        sprite,
+        x,
+        y,
+        length,
+        angle=rng.uniform(0, 2 * np.pi),
+        stretch=rng.choice([-1, 1]) * log_uniform(rng, 0.8, 1.3),
+        tint=(red, green, blue),
+        opacity=rng.uniform(0.85, 1) if rng.random() < 0.3 else 1,
+        blur=length * rng.uniform(0, 0.06) * (rng.random() < 0.25),
+        smear=length * rng.uniform(0, 0.5) * (flying and rng.random() < 0.35),
+    )
+    return placed, rng.uniform(0.3, 2.5) if flying else rng.uniform(0, 0.2)
+
+
+def _background(rng: Generator, meadow: Meadow, sitters: Sequence[tuple[Placed, float]]) -> Raster:
+    if rng.random() < 0.2:
+        return meadow.frame(rng, sitters)[0]
+    # A sitter that shifts leaves a smudge in the median, and one that does not leaves itself.
+    restless = rng.random() < 0.6
+    a, b, c = (
+        meadow.frame(
+            rng, [(replace(s, angle=s.angle + restless * rng.normal()), h) for s, h in sitters]
+        )[0]
+        for _ in range(3)
+    )
+    return cv2.max(cv2.min(a, b), cv2.min(cv2.max(a, b), c))
+
+
+def _compressed(rng: Generator, frame: Raster) -> Raster:
+    data = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 90))])[1]
+    return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+
+
+def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
+    meadow = Meadow(rng, stock, (SIDE, SIDE), Weather.any(rng))
+    typical = (
+        log_uniform(rng, 17, 34) if rng.random() < 0.6 else log_uniform(rng, SHORTEST, LONGEST)
+    )
+    sitters = [_place(rng, meadow, one_of(rng, cast.bees), typical)] * (rng.random() < 0.3)
+    background, lossy = _background(rng, meadow, sitters), rng.random() < 0.3
+    for _ in range(FRAMES_PER_MEADOW):
+        parts = rng.integers(len(cast.bees), size=rng.choice([0, 1, 1, 2, 3])).tolist()
+        scraps = rng.integers(len(cast.litter), size=int(rng.random() < 0.5)).tolist()
+        sizes = typical * np.exp(rng.normal(0, 0.13, SLOTS))
+        # A part of a far larger bee must not pass for a small one while the scale is sought.
+        sizes[0] = rng.uniform(90, 200) if rng.random() < 0.03 else sizes[0]
+        bees = [_place(rng, meadow, cast.bees[p], s) for p, s in zip(parts, sizes, strict=False)]
+        if bees and sitters and rng.random() < 0.4:
+            sitter, (x, y) = sitters[0][0], rng.normal(0, 0.25 * typical, 2).tolist()
+            bees[0] = replace(bees[0][0], x=sitter.x + x, y=sitter.y + y), 0.1
+        litter = [
+            _place(rng, meadow, cast.litter[s], typical * log_uniform(rng, 0.4, 1.4))
+            for s in scraps
+        ]
+        # The shadow of a bee that flies outside the picture.
+        shadow = replace(_place(rng, meadow, one_of(rng, cast.bees), typical)[0], tint=(0, 0, 0))
+        shadow = replace(
+            shadow, opacity=rng.uniform(0.25, 0.75), blur=rng.uniform(0, 0.08) * typical
+        )
+        frame, shown = meadow.frame(rng, bees, litter + [(shadow, 0)] * (rng.random() < 0.25))
+        things = np.zeros((SLOTS, 6))
+        roles = parts + [len(cast.bees) + scrap for scrap in scraps]
+        for slot, ((thing, _), role) in enumerate(zip(bees + litter, roles, strict=True)):
+            seen = shown[slot]
+            sure = seen.visible >= 0.38 and 0.85 * SHORTEST < thing.length < 1.15 * LONGEST
+            kind = LITTER if slot >= len(bees) else BEE if sure else UNSURE
+            gone = thing.length >= 90 or (kind == UNSURE and seen.visible < 0.02)
+            things[slot] = seen.x, seen.y, *thing.size, EMPTY if gone else kind, role
+        yield Sample(_compressed(rng, frame) if lossy else frame, background, things)
