@@ -1,0 +1,150 @@
+"""From the bees of each frame to chunks of tracks.
+
+The tracker keeps only the last chunk and the frames since. So its time per frame is flat, and a
+run that resumes from its last stored chunk gives the same tracks as one that was never stopped.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from beelens.entrance import links
+from beelens.entrance.bees import COLUMNS, Bees
+from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_points, facing, rounded
+from beelens.entrance.motion import Sightings, Tuning
+from beelens.entrance.ramp import Ramp
+from beelens.geometry import Floats
+
+# Divides a minute, so that no chunk lies in two.
+CHUNK_SECONDS = 4
+# A chunk waits for so many seconds more: the longest break, and the steps after it.
+LOOK_AHEAD = links.LOOK_BACK + 0.25
+# A track needs so many sure sightings, and this share of all. Fewer is a screw or a shadow.
+LEAST_SURE, LEAST_SURE_SHARE = 2, 0.2
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The bees of one frame."""
+
+    index: int
+    time: float
+    bees: Bees
+    # As in `Chunk.drift`.
+    drift: tuple[complex, complex] = (1, 0)
+
+
+def _roots(before: Ints) -> Ints:
+    """The first sighting of each one's track."""
+    root = np.where(before < 0, np.arange(len(before)), before)
+    while not np.array_equal(root[root], root):
+        root = root[root]
+    return root
+
+
+def _filled(frame: Ints, time: Floats, rows: Floats, a: Ints, b: Ints) -> tuple[Ints, Ints, Floats]:
+    """For the frames between sightings `a` and `b`: the frame, the sighting before, and a pose."""
+    missed = (frame[b] - frame[a] - 1).astype(np.intp)
+    a, b = np.repeat(a, missed), np.repeat(b, missed)
+    between = frame[a] + 1 + np.arange(len(a)) - np.repeat(missed.cumsum() - missed, missed)
+    share = (time[between] - time[frame[a]]) / np.maximum(time[frame[b]] - time[frame[a]], 1e-9)
+    return between, a, rounded(rows[a] + share[:, None] * (rows[b] - rows[a]))
+
+
+class Tracker:
+    def __init__(
+        self, length: float, sure: float, after: Chunk | None = None, tuning: Tuning | None = None
+    ) -> None:
+        """`length` is a bee's, in pixels. A score of `sure` is a bee's without further proof."""
+        self.length = length
+        self.ramp: Ramp | None = after.ramp if after else None
+        self._sure, self._last, self._tuning = sure, after, tuning or Tuning()
+        self._waiting: list[Sighting] = []
+
+    def _border(self) -> float:
+        return (self._waiting[0].time // CHUNK_SECONDS + 1) * CHUNK_SECONDS
+
+    def add(self, sighting: Sighting) -> Iterator[Chunk]:
+        while self._waiting and sighting.time >= self._border() + LOOK_AHEAD:
+            yield self._settle()
+        self._waiting.append(sighting)
+
+    def finish(self) -> Iterator[Chunk]:
+        while self._waiting:
+            yield self._settle()
+
+    def _past(self) -> tuple[Floats, Points, Ints, Floats, Ints]:
+        """The end of the last chunk: times and drifts, and each sighting's frame, pose and track."""
+        last, none = self._last, np.empty(0, np.int64)
+        if not last:
+            return np.empty(0), np.empty((0, 2), complex), none, np.empty((0, COLUMNS)), none
+        first = int(last.time.searchsorted(last.end - LOOK_AHEAD))
+        own = np.flatnonzero(last.seen & (last.frame >= first))
+        own = own[np.argsort(last.frame[own], kind="stable")]
+        frame = last.frame[own] - first
+        return last.time[first:], last.drift[first:], frame, last.bees.rows[own], last.track[own]
+
+    def _number(self, root: Ints, settled: Ints, score: Floats, due: Mask) -> tuple[Ints, int]:
+        """Each sighting's track, or 0, and the highest number given out."""
+        at, count = root.astype(np.intp), len(root)
+        sure = np.bincount(at, score >= self._sure, count)
+        proven = sure >= np.maximum(LEAST_SURE, LEAST_SURE_SHARE * np.bincount(at, None, count))
+        new = np.flatnonzero(proven & due)
+        last_track = self._last.last_track if self._last else 0
+        numbers = np.concatenate([settled, np.zeros(count - len(settled), np.int64)])
+        numbers[new] = last_track + 1 + np.arange(len(new))
+        return numbers[root], last_track + len(new)
+
+    def _settle(self) -> Chunk:
+        border, waiting = self._border(), self._waiting
+        now: Sequence[Sighting] = [s for s in waiting if s.time < border]
+        time, drift, frame, rows, settled = self._past()
+        low, high = len(time), len(time) + len(now)
+        time = np.append(time, [s.time for s in waiting])
+        drift = np.concatenate([drift, np.array([s.drift for s in waiting], complex)])
+        counts = [len(s.bees) for s in waiting]
+        frame = np.append(frame, np.repeat(np.arange(low, len(time)), counts)).astype(np.int64)
+        rows = np.concatenate([rows, rounded(Bees.join([s.bees for s in waiting]).rows)])
+
+        bees, (turn, shift) = Bees.from_rows(rows), drift[frame].T
+        place = (turn * as_points(bees.centre) + shift) / self.length
+        size = as_points(bees.box[:, 2:]) / self.length
+        seen = Sightings(frame, time[frame], place, size, facing(bees, turn), bees.score)
+        order, earlier = np.argsort(settled, kind="stable"), np.full(len(settled), -1, np.int64)
+        same = settled[order[1:]] == settled[order[:-1]]
+        earlier[order[1:][same]] = order[:-1][same]
+        before = links.link(seen, earlier, self._tuning)
+        due = (frame >= low) & (frame < high)
+        track, last_track = self._number(_roots(before), settled, bees.score, due)
+
+        later = np.flatnonzero((before >= 0) & (track > 0)).astype(np.int64)
+        between, source, poses = _filled(frame, time, rows, before[later], later)
+        real = np.arange(len(frame) + len(between)) < len(frame)
+        frame, track = np.append(frame, between), np.append(track, track[source])
+        own = np.flatnonzero((track > 0) & (frame >= low) & (frame < high))
+        own = own[np.lexsort((frame[own], track[own]))]
+        self._waiting = waiting[len(now) :]
+        self._last = Chunk(
+            np.array([s.index for s in now], np.int64),
+            time[low:high],
+            drift[low:high],
+            frame[own] - low,
+            track[own],
+            real[own],
+            Bees.from_rows(np.concatenate([rows, poses])[own]),
+            last_track,
+            self.length,
+            self.ramp,
+        )
+        return self._last
+
+
+def follow(
+    sightings: Iterable[Sighting], length: float, sure: float = 0.4, tuning: Tuning | None = None
+) -> Iterator[Chunk]:
+    """The tracks of bees that were found elsewhere."""
+    tracker = Tracker(length, sure, tuning=tuning)
+    for sighting in sightings:
+        yield from tracker.add(sighting)
+    yield from tracker.finish()

@@ -1,0 +1,1 @@
+"""How well bees are tracked and counted: `python -m bench.traffic`."""
