@@ -33,8 +33,8 @@ def _plain_steps(seen: Sightings) -> tuple[Ints, Ints]:
     counts = np.bincount(seen.frame.astype(np.intp))
     starts, widest = counts.cumsum() - counts, int(counts.max()) + 1
     # Unused places lie far from every bee, and from those of the next frame.
-    grid = np.repeat(1e6 * np.arange(1, len(counts) + 1, dtype=np.complex128), widest)
-    grid = grid.reshape(-1, widest)
+    grid = np.empty((len(counts), widest), np.complex128)
+    grid[:] = 1e6 * np.arange(1, len(counts) + 1)[:, None]
     grid[seen.frame, np.arange(len(seen.frame)) - starts[seen.frame]] = seen.place
     found = [np.empty((2, 0), np.int64)]
     slab = max(1, _PAIRS // widest**2)
@@ -84,7 +84,13 @@ def _ranks(owner: Ints, weight: Floats) -> Ints:
 
 
 def _odds(
-    seen: Sightings, step: Steps, first: Ints, second: Ints, fixed: Mask, known: Mask, tuning: Tuning
+    seen: Sightings,
+    step: Steps,
+    first: Ints,
+    second: Ints,
+    fixed: Mask,
+    known: Mask,
+    tuning: Tuning,
 ) -> Floats:
     """The odds of each step that is not `fixed`. `known` sightings are bees for sure."""
     rank = np.maximum(_ranks(first, step.weight), _ranks(second, step.weight))

@@ -75,7 +75,7 @@ class Tracker:
             yield self._settle()
 
     def _past(self) -> tuple[Floats, Points, Ints, Floats, Ints]:
-        """The end of the last chunk: times and drifts, and each sighting's frame, pose and track."""
+        """The last chunk's end: times and drifts, and each sighting's frame, pose and track."""
         last, none = self._last, np.empty(0, np.int64)
         if not last:
             return np.empty(0), np.empty((0, 2), complex), none, np.empty((0, COLUMNS)), none

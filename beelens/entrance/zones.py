@@ -51,7 +51,7 @@ def beyond(outline: Floats, places: Points) -> Floats:
     if len(corners) == 2:
         return np.asarray(-along[0].imag * abs(edges[0])).reshape(places.shape)
     far = (abs(along - along.real.clip(0, 1)) * abs(edges)[:, None]).min(0)
-    return np.where(inside(outline, as_xy(flat)), -far, far).reshape(places.shape)
+    return np.asarray(np.where(inside(outline, as_xy(flat)), -far, far)).reshape(places.shape)
 
 
 class Crossings:
@@ -82,5 +82,7 @@ class Crossings:
         for track, time, place, now in zip(*(c.tolist() for c in columns), strict=True):
             last = self._last.get(track)
             if last and last[1] * now < 0 and self._within_ends(*last, place, now):
-                self.events.append(Event(time, track, "in" if now < 0 else "out", "", self.zone.name))
+                self.events.append(
+                    Event(time, track, "in" if now < 0 else "out", "", self.zone.name)
+                )
             self._last[track] = place, now

@@ -72,7 +72,10 @@ def ours(clip: Clip, boxes: Floats, tuning: Tuning, filled: bool = True) -> Floa
     )
     chunks = tracker.follow(sightings, float(np.median(boxes[:, 4:].max(1))), tuning=tuning)
     return np.concatenate(
-        [np.column_stack([c.index[c.frame] + 1, c.track, c.bees.box])[c.seen | filled] for c in chunks]
+        [
+            np.column_stack([c.index[c.frame] + 1, c.track, c.bees.box])[c.seen | filled]
+            for c in chunks
+        ]
     )
 
 
@@ -139,7 +142,10 @@ def _lines(clip: Clip, boxes: Floats) -> Iterator[list[Event]]:
 
 def matched(true: Sequence[Event], found: Sequence[Event], tolerance: float = TOLERANCE) -> int:
     fits = np.array(
-        [[a.direction == b.direction and abs(a.time - b.time) <= tolerance for b in found] for a in true]
+        [
+            [a.direction == b.direction and abs(a.time - b.time) <= tolerance for b in found]
+            for a in true
+        ]
     ).reshape(len(true), len(found))
     return int(fits[linear_sum_assignment(fits, maximize=True)].sum())
 

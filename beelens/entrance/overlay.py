@@ -1,0 +1,143 @@
+"""What to draw on a picture or a frame, in its pixels. Hosts only stroke lines and set text."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from beelens.entrance.bees import Bees
+from beelens.entrance.chunk import Chunk, Points, as_points, as_xy
+from beelens.entrance.ramp import Ramp
+from beelens.entrance.tally import Traffic
+from beelens.entrance.tracks import runs
+from beelens.entrance.words import counted
+from beelens.geometry import Floats
+from beelens.views import Size
+
+# Okabe and Ito's colours, which stay apart for the colour-blind.
+BEE, RAMP, ENTRANCE, ZONE, TEXT = "#f0e442", "#56b4e9", "#e69f00", "#cc79a7", "#ffffff"
+TRACKS = (BEE, RAMP, ENTRANCE, ZONE, "#009e73", "#d55e00", "#0072b2")
+# How long a trail is, and how long a passage stays marked.
+TRAIL_SECONDS, EVENT_SECONDS = 1.0, 0.8
+# From the stinger at 0 to the head at 1.
+_ARROW = np.array([0, 1, 0.75 + 0.14j, 1, 0.75 - 0.14j])
+_BOX = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
+
+
+@dataclass(frozen=True)
+class Stroke:
+    points: list[list[float]]
+    colour: str
+    width: float
+
+
+@dataclass(frozen=True)
+class Label:
+    """Placed by its top left corner."""
+
+    x: float
+    y: float
+    text: str
+    colour: str
+    size: float
+
+
+@dataclass(frozen=True)
+class Drawing:
+    strokes: list[Stroke]
+    labels: list[Label]
+
+
+def _pen(size: Size) -> float:
+    return max(2, max(size) / 450)
+
+
+def _stroke(points: Points, colour: str, width: float) -> Stroke:
+    return Stroke(as_xy(points).round(1).tolist(), colour, width)
+
+
+def _outline(corners: Points, colour: str, width: float) -> Stroke:
+    return _stroke(np.append(corners, corners[0]), colour, width)
+
+
+def _arrows(bees: Bees) -> Points:
+    """[n, 5]. A bee without a pose gets her box."""
+    stinger, head = as_points(bees.stinger)[:, None], as_points(bees.head)[:, None]
+    boxes = as_points(bees.box[:, None, :2] + _BOX * bees.box[:, None, 2:])
+    return np.where(np.isnan(head), boxes, stinger + _ARROW * (head - stinger))
+
+
+def _ramp(corners: Points, pen: float) -> list[Stroke]:
+    return [_outline(corners, RAMP, pen / 2), _stroke(corners[:2], RAMP, pen)]
+
+
+def of_still(bees: Bees, ramp: Ramp | None, size: Size) -> Drawing:
+    pen = _pen(size)
+    strokes = _ramp(as_points(ramp.corners), pen) if ramp else []
+    strokes += [_stroke(arrow, BEE, pen) for arrow in _arrows(bees)]
+    text = counted(len(bees), "bee") + ("" if ramp else ", no ramp found")
+    return Drawing(strokes, [Label(4 * pen, 4 * pen, text, TEXT, 10 * pen)])
+
+
+class Painter:
+    def __init__(self, traffic: Traffic) -> None:
+        self._traffic, self._pen = traffic, _pen(traffic.source.size)
+        self._times = [event.time for event in traffic.events]
+        self._passages = [
+            [event.time for event in traffic.events if event.direction == way and not event.zone]
+            for way in ("in", "out")
+        ]
+
+    def _layout(self, turn: complex, shift: complex) -> Drawing:
+        layout, pen = self._traffic.layout, self._pen
+
+        def here(points: Floats) -> Points:
+            return (as_points(points) - shift) / turn
+
+        strokes = [] if layout.ramp is None else _ramp(here(layout.ramp), pen)
+        named = [(zone.name, zone.points, ZONE) for zone in layout.zones]
+        named += [] if layout.entrance is None else [("entrance", layout.entrance, ENTRANCE)]
+        labels = []
+        for name, points, colour in named:
+            strokes.append(_outline(here(points), colour, pen))
+            x, y = strokes[-1].points[0]
+            labels.append(Label(x + pen, y + pen, name, colour, 6 * pen))
+        return Drawing(strokes, labels)
+
+    def _trails(self, time: float, chunks: Sequence[Chunk]) -> Iterator[tuple[int, Points]]:
+        """In steady pixels."""
+        tracks, places = [], []
+        for chunk in sorted(chunks, key=lambda chunk: chunk.start):
+            recent = ((chunk.time > time - TRAIL_SECONDS) & (chunk.time <= time))[chunk.frame]
+            tracks.append(chunk.track[recent])
+            places.append(chunk.places[recent])
+        track, place = np.concatenate(tracks), np.concatenate(places)
+        order = np.argsort(track, kind="stable")
+        for first, last in zip(*runs(track[order]), strict=True) if len(track) else ():
+            yield int(track[order[first]]), place[order[first : last + 1]]
+
+    def at(self, time: float, chunks: Sequence[Chunk]) -> Drawing:
+        """`chunks` are the one that holds `time`, and for whole trails the one before it."""
+        pen, minutes = self._pen, self._traffic.minutes
+        chunk = min(chunks, key=lambda c: max(c.start - time, time - c.end), default=None)
+        if not chunk or abs(chunk.time[frame := chunk.frame_at(time)] - time) > TRAIL_SECONDS:
+            return Drawing([], [Label(4 * pen, 4 * pen, "not observed", TEXT, 10 * pen)])
+        time, (turn, shift) = float(chunk.time[frame]), chunk.drift[frame].tolist()
+        drawing, now = self._layout(turn, shift), chunk.frame == frame
+        recent = slice(*(bisect_right(self._times, t) for t in (time - EVENT_SECONDS, time)))
+        passing = {event.track: event for event in self._traffic.events[recent]}
+        for track, steady in self._trails(time, chunks):
+            trail, colour = (steady - shift) / turn, TRACKS[track % len(TRACKS)]
+            drawing.strokes.append(_stroke(trail, colour, pen / 2))
+            if event := passing.get(track):
+                says = f"{event.direction} {event.zone} {event.kind.replace('worker', '')}".split()
+                x, y = drawing.strokes[-1].points[-1]
+                drawing.labels.append(Label(x, y, " ".join(says), TEXT, 9 * pen))
+        for track, arrow in zip(chunk.track[now].tolist(), _arrows(chunk.bees[now]), strict=True):
+            drawing.strokes.append(_stroke(arrow, TRACKS[track % len(TRACKS)], pen))
+        entered, left = (bisect_right(times, time) for times in self._passages)
+        gap = minutes[int(time // 60)].gap if time // 60 < len(minutes) else ""
+        text = f"no count: {gap}" if gap else f"in {entered}   out {left}"
+        drawing.labels.append(Label(4 * pen, 4 * pen, text, TEXT, 10 * pen))
+        return drawing

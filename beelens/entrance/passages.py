@@ -1,0 +1,61 @@
+"""Which tracks came out of the hive, and which went in.
+
+A bee that goes in is seen no more. So a passage is a track that ends at the entrance, or begins
+there, and has been clear of it. One that dithers never gets clear, and one that flies past goes on.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from beelens.entrance.chunk import Mask, as_points
+from beelens.entrance.tracks import Digests
+from beelens.entrance.zones import Event, beyond
+from beelens.geometry import Floats
+
+# Bee lengths. A bee is last seen when half of her is hidden, so an end this near counts.
+REACH = 0.35
+# Seconds. A quick bee may be lost for this long before she gets there.
+LOST = 0.08
+# Bee lengths farther out than her end: for a bee that leaves the view, and for one that turns back.
+AWAY, CLEAR = 0.5, 1.5
+# Bee lengths a second. Nothing gets through the entrance so fast, and nothing walks so fast.
+TOO_FAST, FLYING = 45, 12
+# Seconds. A track that ends so near to where the watching stopped was not seen to vanish.
+UNSURE = 0.15
+
+
+def witnessed(tracks: Digests, watched: Sequence[Sequence[float]]) -> Mask:
+    """[n, 2]: whether each bee was seen to appear, and to vanish. `watched` are spans of time."""
+    starts, ends = np.array(watched, np.float64).reshape(-1, 2).T
+    span = (starts.searchsorted(tracks["time"], "right") - 1).clip(0)
+    time = tracks["time"]
+    clear = [time[:, 0] > starts[span[:, 0]] + UNSURE, time[:, 1] < ends[span[:, 1]] - UNSURE]
+    return np.asarray(np.stack(clear, 1) & (tracks["frames"] > 0)[:, None])
+
+
+def through(tracks: Digests, seen: Mask, entrance: Floats) -> Mask:
+    """[n, 2]: whether each bee came out, and whether she went in."""
+    length = np.maximum(tracks["length"], 1)[:, None]
+    place, velocity = tracks["place"].astype(complex), tracks["velocity"]
+    far = beyond(entrance, place) / length
+    onward = velocity * (-LOST, LOST) * length
+    nearest = np.min([beyond(entrance, place + share * onward) for share in (0.5, 1)], 0) / length
+    there = np.minimum(far, nearest) < REACH
+    farthest = (beyond(entrance, tracks["farthest"].astype(complex)) / length).max(1, keepdims=True)
+    gone = ~there[:, ::-1] & (far[:, ::-1] > far + AWAY)
+
+    edges = np.diff(as_points(entrance), append=as_points(entrance[:1]))
+    along = velocity * edges[abs(edges).argmax()].conj()
+    passing = tracks["at_edge"] & (abs(velocity) > FLYING) & (abs(along.real) > abs(along.imag))
+    passing |= abs(velocity) > TOO_FAST
+    return np.asarray(seen & there & ~passing & (gone | (farthest > far.clip(0) + CLEAR)))
+
+
+def events(tracks: Digests, seen: Mask, entrance: Floats, kinds: Sequence[str]) -> list[Event]:
+    """Each is timed by the moment she appeared or vanished."""
+    rows, ends = np.nonzero(through(tracks, seen, entrance))
+    return [
+        Event(float(tracks["time"][row, end]), row + 1, ("out", "in")[end], kinds[row])
+        for row, end in zip(rows.tolist(), ends.tolist(), strict=True)
+    ]

@@ -1,0 +1,34 @@
+"""The entrance's `bees.csv`: a row per bee in a picture or a frame."""
+
+import numpy as np
+
+from beelens.entrance.bees import Bees
+from beelens.entrance.chunk import Chunk
+from beelens.formats import table
+from beelens.geometry import Floats
+
+COLUMNS = "file,frame,track,score,x,y,w,h,head_x,head_y,stinger_x,stinger_y,heading,time,filled"
+HEADER = table.write(COLUMNS.split(","), [])
+_POSE = "%.3f" + ",%.2f" * 8 + ",%.1f"
+
+
+def _rows(file: str, pattern: str, values: Floats) -> bytes:
+    """An hour has millions of rows, so they are formatted in one go."""
+    name = table.write([file], []).removesuffix(b"\r\n")
+    text = (pattern * len(values)) % tuple(values.ravel().tolist())
+    return text.replace("nan", "").encode().replace(b"@", name)
+
+
+def _poses(bees: Bees) -> Floats:
+    return np.column_stack([bees.score, bees.box, bees.head, bees.stinger, bees.heading])
+
+
+def of_still(file: str, bees: Bees) -> bytes:
+    return _rows(file, f"@,0,,{_POSE},,0\r\n", _poses(bees))
+
+
+def of_chunk(file: str, chunk: Chunk) -> bytes:
+    frame = chunk.frame
+    columns = [chunk.index[frame], chunk.track, _poses(chunk.bees), chunk.time[frame], ~chunk.seen]
+    values = np.column_stack(columns)[np.argsort(frame, kind="stable")]
+    return _rows(file, f"@,%d,%d,{_POSE},%.3f,%d\r\n", values)
