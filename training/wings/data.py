@@ -107,6 +107,8 @@ def _deal(wings: list[LabelledWing], piles: int) -> dict[str, int]:
 
 def split(wings: list[LabelledWing], name: str) -> Split:
     """`card` is 80/10/10; `fold0` to `fold2` each test on a third; `all` holds nothing out."""
+    if name not in SPLITS:
+        raise InputError(f"the splits are {', '.join(SPLITS)}")
     if name == "all":
         return Split(wings, [], [])
     piles, test, validation = (10, 0, 1) if name == "card" else (FOLDS, int(name[-1]), None)

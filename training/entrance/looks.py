@@ -1,0 +1,86 @@
+"""Gives a cut-out bee another look: race, light, wings, legs and pollen loads."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from training import raster
+from training.entrance.cutting import LENGTH, MIDDLE, SIDE, Sprite
+from training.raster import Raster, log_uniform
+
+_POLLEN = np.array([[1, 0.8, 0.15], [1, 0.55, 0.1], [0.95, 0.9, 0.6], [0.85, 0.65, 0.25]])
+
+# Antenna and legs: root along the body, angle from the head, length, and width in pixels.
+_LIMBS = [(0.48, 0.6, 0.22, 1), (0.28, 1, 0.33, 1.6), (0.16, 1.7, 0.42, 2), (0.06, 2.4, 0.55, 2.5)]
+
+
+def _ellipse(centre: Raster, axes: tuple[float, float], angle: float) -> Raster:
+    """In body lengths from the bee's middle, and radians."""
+    ink, place = raster.blank((SIDE, SIDE)), (MIDDLE + centre * LENGTH).tolist()
+    size = 2 * axes[0] * LENGTH, 2 * axes[1] * LENGTH
+    cv2.ellipse(ink, (place, size, np.degrees(angle)), (255,), -1, cv2.LINE_AA)
+    return raster.coverage(ink)
+
+
+def _over(top: Raster, top_alpha: Raster, below: Raster, alpha: Raster) -> tuple[Raster, Raster]:
+    both = top_alpha + alpha * (1 - top_alpha)
+    share = (top_alpha / np.maximum(both, 1e-3))[..., None]
+    return top * share + below * (1 - share), both
+
+
+def _legs(rng: Generator) -> Raster:
+    """Cutting loses most legs and antennae. A bee on its side has them all on one flank."""
+    ink, flank = raster.blank((SIDE, SIDE)), rng.choice([-1, 1]) * (rng.random() < 0.25)
+    for root, heading, reach, width in _LIMBS:
+        for side in (flank or -1, flank or 1):
+            angles = side * (heading + rng.normal(0, 0.35, 3).cumsum())
+            steps = np.column_stack([np.cos(angles), np.sin(angles)]) * reach / 3
+            joints = np.vstack([[root, side * 0.06], steps * rng.uniform(0.6, 1.2)]).cumsum(0)
+            raster.stroke(ink, MIDDLE + joints * LENGTH, 1)
+            raster.stroke(ink, MIDDLE + joints[:3] * LENGTH, width * rng.uniform(0.6, 1.1))
+    return raster.blur(raster.coverage(ink), 0.6) * rng.uniform(0.6, 1)
+
+
+def _tone(rng: Generator, colour: Raster, alpha: Raster) -> Raster:
+    grey = colour.mean(2, keepdims=True)
+    level = float(grey[alpha > 0.9].mean()) + 0.01
+    # From black bees to yellow ones, and from haze to hard sun.
+    colour = grey + (colour - grey) * log_uniform(rng, 0.3, 1.7)
+    colour = (colour.clip(0) / level) ** np.float32(log_uniform(rng, 0.75, 1.9))
+    colour *= log_uniform(rng, 0.12, 0.42) / colour[alpha > 0.9].mean()
+    colour[..., 1] += (colour[..., 0] - colour[..., 1]) * rng.uniform(0, 0.45)
+    colour += (colour - raster.blur(colour, 1.5)) * rng.uniform(0, 1.3)
+    if rng.random() < 0.35:
+        glints = raster.clouds(rng, (SIDE, SIDE), rng.uniform(3.1, 9)) - rng.uniform(0.9, 1.6)
+        colour += (glints.clip(0, 1) * rng.uniform(0.2, 0.8))[..., None]
+    side_light = 1 + np.linspace(-1, 1, SIDE, dtype=np.float32) * rng.uniform(-2.2, 2.2)
+    return np.asarray(colour * side_light.clip(0.3, 1.7)[:, None, None])
+
+
+def restyle(rng: Generator, sprite: Sprite) -> Sprite:
+    pixels = sprite.image.astype(np.float32) / 255
+    colour, alpha, pollen = pixels[..., :3], pixels[..., 3] ** rng.uniform(0.6, 1.2), sprite.pollen
+    if rng.random() < 0.65:
+        dark = rng.uniform(0.03, 0.2) * np.array([1, 0.8, 0.65], np.float32)
+        colour, alpha = _over(colour, alpha, dark, _legs(rng))
+    if rng.random() < 0.8:
+        colour = _tone(rng, colour, alpha)
+    if pollen != 1 and sprite.drone != 1 and rng.random() < 0.1:
+        pollen, load = 1, _POLLEN[rng.integers(len(_POLLEN))] * rng.uniform(0.55, 1)
+        size, back = rng.uniform(0.05, 0.1), rng.uniform(-0.27, -0.08)
+        for side in (-1, 1):
+            place = np.array([back + rng.normal(0, 0.03), side * rng.uniform(0.19, 0.25)])
+            basket = _ellipse(place, (size, size * 0.7), rng.normal(0, 0.4))
+            shaded = load * (0.55 + 0.45 * raster.blur(basket, 2))[..., None]
+            colour, alpha = _over(colour, alpha * (1 - 0.6 * basket), shaded, basket)
+    if rng.random() < 0.35:
+        spread, sheen = rng.uniform(0.1, 1.4), rng.uniform(0.3, 1) * np.array([1, 0.95, 0.86])
+        for side in (-1, 1):
+            angle = np.pi - side * (spread + rng.normal(0, 0.1))
+            place = [0.16, side * 0.08] + 0.32 * np.array([np.cos(angle), np.sin(angle)])
+            wing = _ellipse(place, (0.3, rng.uniform(0.07, 0.12)), angle)
+            wing = raster.blur(wing, log_uniform(rng, 0.5, 3)) * rng.uniform(0.12, 0.6)
+            colour, alpha = _over(sheen, wing, colour, alpha)
+    return replace(sprite, image=raster.to_bytes(np.dstack([colour, alpha])), pollen=pollen)

@@ -1,0 +1,91 @@
+"""The pose network: each cell of 8 px votes for a bee, and the graph merges the votes."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from training.layers import Residual, conv, double, stage
+
+STRIDE = 8
+TYPICAL_LENGTH = 44.0
+LOWEST_SCORE = 0.1
+# Channels of the maps. Places are in cells from the cell's centre, and sizes are logarithms.
+SCORE, CENTRE, MIDDLE, SIZE, LENGTH = 0, slice(1, 3), slice(3, 5), slice(5, 7), slice(7, 8)
+# The body's axis is learned at twice its angle, apart from which end is the head, so that doubt
+# about the head does not bend the axis.
+DIRECTION, AXIS, KINDS, CHANNELS = slice(8, 10), slice(10, 12), slice(12, 14), 14
+# Cells this far apart, whose votes are closer than this share of a bee, see the same bee.
+WINDOW, SAME_BEE = 2, 0.25
+
+
+class Stem(nn.Module):
+    """Patches of 4 px, divided by the light around them, so that shade changes little."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.weight = nn.Conv2d(3, channels - 1, 4).weight
+        self.norm = nn.BatchNorm2d(channels)
+
+    def forward(self, image: Tensor) -> Tensor:
+        weight = torch.cat([self.weight.new_full((1, 3, 4, 4), 1 / 48), self.weight])
+        patches = F.conv2d(image, weight, stride=4)
+        light = F.avg_pool2d(patches[:, :1], 5, 1, 2, count_include_pad=False)
+        return self.norm(patches * (1 / (light + 0.06)))  # type: ignore[no-any-return]
+
+
+class PoseNet(nn.Module):
+    def __init__(self, width: int = 1) -> None:
+        super().__init__()
+        fine, middle, wide = 32 * width, 64 * width, 96 * width
+        self.fine = nn.Sequential(Stem(16 * width), nn.ReLU(), stage(16 * width, fine, 1))
+        self.middle = stage(fine, middle, 2)
+        self.wide = nn.Sequential(stage(middle, wide, 2), conv(wide, middle, kernel=1))
+        self.merge = Residual(middle)
+        self.up = nn.Sequential(
+            nn.ConvTranspose2d(middle, fine, 2, 2, bias=False), nn.BatchNorm2d(fine)
+        )
+        self.features = conv(fine, 48 * width, kernel=1)
+        self.last = nn.Conv2d(48 * width, CHANNELS, 1)
+        with torch.no_grad():
+            self.last.weight.mul_(0.1)
+            self.last.get_parameter("bias")[SCORE] = -3
+
+    def maps(self, image: Tensor) -> Tensor:
+        fine = self.fine(image)
+        middle = self.middle(fine)
+        middle = self.merge(middle + double(self.wide(middle)))
+        return self.last(self.features(fine + self.up(middle))).float()  # type: ignore[no-any-return]
+
+    def forward(self, image: Tensor) -> tuple[Tensor]:
+        """A row per bee, as `Bees.from_rows` takes it."""
+        return (_rows(_merged_peaks(self.maps(image))),)
+
+
+def _merged_peaks(maps: Tensor) -> Tensor:
+    """[bees, CHANNELS] with places in pixels: the soft-argmax of the votes around each peak."""
+    padded = F.pad(maps, (WINDOW,) * 4, value=-30.0)[0].permute(1, 2, 0)
+    cells = (maps[0, SCORE].sigmoid() > LOWEST_SCORE).nonzero()
+    steps = torch.arange(2 * WINDOW + 1)
+    around = cells[:, None] + torch.cartesian_prod(steps, steps)
+    votes = padded.flatten(0, 1)[around[..., 0] * padded.shape[1] + around[..., 1]]
+    places = (around[..., [1, 0, 1, 0]] + (0.5 - WINDOW) + votes[..., 1:5]) * STRIDE - 0.5
+    own = len(steps) ** 2 // 2
+    reach = votes[:, own, LENGTH].exp() * (TYPICAL_LENGTH * SAME_BEE)
+    gaps = (places[..., :2] - places[:, own, None, :2]).square().sum(2) / reach.square()
+    # The small rise through the window settles ties.
+    logits = votes[..., SCORE] + torch.arange(len(steps) ** 2) * 1e-4
+    beaten = (logits > logits[:, own, None]) & (gaps < 1)
+    weights = (F.logsigmoid(logits) * 2 - gaps * 3).softmax(1)[..., None]
+    merged = (torch.cat([places, votes[..., 5:]], 2) * weights).sum(1)
+    return torch.cat([votes[:, own, :1], merged], 1)[beaten.float().sum(1) == 0]
+
+
+def _rows(votes: Tensor) -> Tensor:
+    size = votes[:, SIZE].exp() * TYPICAL_LENGTH
+    toward, axis = votes[:, DIRECTION], F.normalize(votes[:, AXIS], dim=1)
+    # A vector plus its mirror image in the axis lies along the axis.
+    mirrored = toward * axis[:, :1] * toward.new_tensor([1, -1]) + toward[:, [1, 0]] * axis[:, 1:]
+    half = F.normalize(toward + mirrored, dim=1) * votes[:, LENGTH].exp() * (TYPICAL_LENGTH / 2)
+    ends = [votes[:, MIDDLE] + half, votes[:, MIDDLE] - half]
+    corner = votes[:, CENTRE] - size / 2
+    return torch.cat([votes[:, :1].sigmoid(), corner, size, *ends, votes[:, KINDS].sigmoid()], 1)

@@ -1,0 +1,32 @@
+"""Runs a network that is being trained through the product's own steps."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from beelens.host.scenes import LocalSceneHost
+from beelens.ports import Scene
+from training.raster import Raster
+from training.task import Predict
+
+T = TypeVar("T")
+
+
+class _Host(LocalSceneHost):
+    def __init__(self, predict: Predict) -> None:
+        super().__init__()
+        self._predict = predict
+
+    def model(self, stem: str) -> Any:
+        return self._predict
+
+
+def apply(
+    step: Callable[[Scene], Coroutine[Any, Any, T]], predict: Predict, images: Iterable[Raster]
+) -> list[T]:
+    """The step's result for each RGB picture, with `predict` as its model."""
+    host = _Host(predict)
+    # On threads of their own, since the caller's may have an event loop.
+    with ThreadPoolExecutor(host.concurrency) as threads:
+        return list(threads.map(lambda image: asyncio.run(step(host.wrap(image))), images))

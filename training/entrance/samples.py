@@ -1,0 +1,205 @@
+"""Training pictures: real crops and invented boards, with pasted bees, shadows and walls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from beelens.entrance.bees import Bees
+from beelens.geometry import Floats, distances, similarity
+from training import raster
+from training.entrance import looks, pasting, surfaces
+from training.entrance.cutting import Sprite
+from training.entrance.frames import Level
+from training.entrance.pasting import Placement
+from training.raster import Raster, log_uniform
+
+SURFACES, LOOKS = 500, 3
+# The bee lengths that the network learns. Far larger ones are taught as no bee, so that their
+# parts are not taken for bees while the scale is being found.
+SHORTEST, LONGEST, FAR_TOO_LONG = 23, 72, 135
+# A box reaches this share of the bee's length beyond the line from head to stinger.
+MARGIN = 0.18
+# A bee with less of its length in view may be reported or not.
+LEAST_SEEN = 0.27
+_ALONG = np.linspace(0, 1, 11)[:, None]
+
+
+@dataclass(frozen=True)
+class Sample:
+    image: Raster
+    # Those with a score of 0 may be reported or not.
+    bees: Bees
+    # [height, width] bytes: 255 where there may be a bee without a label.
+    unknown: Raster
+
+
+def _turned(bees: Bees, affine: Floats) -> Bees:
+    """A box is taken for an ellipse, and is no larger than the bee's pose needs."""
+    moved = bees.moved(affine)
+    size = np.sqrt(bees.box[:, 2:] ** 2 @ (affine[:, :2] ** 2).T)
+    posed = np.abs(moved.head - moved.stinger) + 2 * MARGIN * moved.length[:, None]
+    size = np.where(np.isnan(posed), 0.9 * size, np.minimum(posed, 1.25 * size))
+    return replace(moved, box=np.column_stack([moved.centre - size / 2, size]))
+
+
+def _cropped(bees: Bees, shape: tuple[int, int]) -> Bees:
+    low = bees.box[:, :2].clip(0, shape[::-1])
+    size = (bees.box[:, :2] + bees.box[:, 2:]).clip(0, shape[::-1]) - low
+    share = size.prod(1) / bees.box[:, 2:].prod(1)
+    cut = replace(bees, score=bees.score * (share > 0.42), box=np.column_stack([low, size]))
+    return cut[share > 0.03]
+
+
+def _seen(bees: Bees, hidden: Raster) -> Bees:
+    """Boxes around what shows of each bee. `hidden` [n, 11] goes from head to stinger."""
+    points = bees.head[:, None] + _ALONG * (bees.stinger - bees.head)[:, None]
+    margin, shown = MARGIN * bees.length[:, None], ~hidden[..., None]
+    low = points.min(1, where=shown, initial=1e4) - margin
+    size = points.max(1, where=shown, initial=-1e4) + margin - low
+    share = 1 - hidden.mean(1)
+    cut = replace(bees, score=bees.score * (share > LEAST_SEEN), box=np.column_stack([low, size]))
+    return cut[share > 0]
+
+
+class Samples:
+    def __init__(
+        self,
+        cameras: Sequence[tuple[float, Sequence[Sequence[Level]]]],
+        sprites: Sequence[Sprite],
+        scenery: Sequence[Raster],
+        seed: int = 0,
+    ) -> None:
+        """`cameras` has each one's weight and pyramids. Another `seed` invents other surfaces."""
+        self.cameras, self.sprites, self.scenery, self.seed = cameras, sprites, scenery, seed
+        self.surface, self.look = cache(self._surface), cache(self._look)
+
+    def _surface(self, index: int) -> Raster:
+        rng = np.random.default_rng([self.seed, index])
+        return surfaces.board(rng) if index % 4 else surfaces.ground(rng)
+
+    def _look(self, index: int) -> Sprite:
+        rng = np.random.default_rng([self.seed, index])
+        return looks.restyle(rng, self.sprites[index // LOOKS])
+
+    def background(self, rng: Generator, shape: tuple[int, int]) -> Raster:
+        if self.scenery and rng.random() < 0.14:
+            source = self.scenery[rng.integers(len(self.scenery))]
+        else:
+            source = self.surface(int(rng.integers(SURFACES)))
+        centre, turn = rng.uniform(0.3, 0.7, 2) * source.shape[1::-1], rng.uniform(0, 2 * np.pi)
+        affine = similarity(log_uniform(rng, 0.75, 1.8), turn, centre, np.array(shape[::-1]) / 2)
+        return cv2.warpAffine(source, affine, shape[::-1], borderMode=cv2.BORDER_REFLECT)
+
+    def _real(self, rng: Generator, shape: tuple[int, int], length: float) -> Sample:
+        weights = np.array([weight for weight, _ in self.cameras])
+        pyramids = self.cameras[rng.choice(len(weights), p=weights / weights.sum())][1]
+        pyramid = pyramids[rng.integers(len(pyramids))]
+        level = next((one for one in pyramid[::-1] if one.length > 0.9 * length), pyramid[0])
+        centre = rng.random(2) * level.image.shape[1::-1]
+        if len(level.bees) and rng.random() < 0.75:
+            centre = level.bees.centre[rng.integers(len(level.bees))]
+        turn = rng.integers(4) * np.pi / 2 + rng.uniform(-0.8, 0.8) * (rng.random() < 0.7)
+        target = rng.uniform(0.15, 0.85, 2) * shape[::-1]
+        affine = similarity(length / level.length, turn, centre, target, rng.random() < 0.5)
+        affine[:, :2] += rng.normal(0, 0.05, (2, 2)) * length / level.length
+        affine[:, 2] = target - affine[:, :2] @ centre
+        canvas = cv2.cvtColor(self.background(rng, shape), cv2.COLOR_RGB2RGBA)
+        canvas[..., 3] = 0
+        cv2.warpAffine(level.image, affine, shape[::-1], canvas, borderMode=cv2.BORDER_TRANSPARENT)
+        bees = _cropped(_turned(level.bees, affine), shape)
+        return Sample(cv2.cvtColor(canvas, cv2.COLOR_RGBA2RGB), bees, canvas[..., 3])
+
+    @staticmethod
+    def _places(
+        rng: Generator, sample: Sample, length: float, count: int, edge: Floats | None
+    ) -> list[Placement]:
+        """Alone, in huddles, or along the `edge` [2, 2]: a point of a wall, and its normal."""
+        taken, places, huddle = list(sample.bees.centre), [], rng.uniform(0, 0.8)
+        for _ in range(count):
+            middle, angle = rng.random(2) * sample.image.shape[1::-1], rng.uniform(0, 2 * np.pi)
+            if edge is not None and rng.random() < 0.5:
+                middle -= edge[1] * ((middle - edge[0]) @ edge[1] + rng.normal(0.08, 0.25) * length)
+            elif taken and rng.random() < huddle:
+                away = np.array([np.sin(angle), -np.cos(angle)]) * rng.uniform(0.36, 0.9) * length
+                middle = taken[-1] + away
+                angle += rng.normal(0, 0.7) + np.pi * rng.integers(2)
+            if taken and distances(np.array(taken), middle).min() < 0.34 * length:
+                continue
+            # Bees seen from the front or behind are shorter, but no thinner.
+            short = rng.uniform(0.55, 0.95) if rng.random() < 0.35 else 1
+            own = length * short * np.exp(rng.normal(0, 0.11))
+            width = rng.uniform(0.85, 1.25) / short * rng.choice([-1, 1])
+            smear = rng.normal(0, 0.17 * length, 2) * (rng.random() < 0.1)
+            places.append(Placement(middle, angle, own, width, (smear[0], smear[1])))
+            taken.append(middle)
+        return places
+
+    def sprite(self, rng: Generator) -> Sprite:
+        return self.look(int(rng.integers(len(self.sprites) * LOOKS)))
+
+    def _cast_shadows(
+        self, rng: Generator, image: Raster, bees: list[tuple[Sprite, Placement]], length: float
+    ) -> None:
+        sunny = rng.random() < 0.5
+        depth = rng.uniform(0.3, 0.75) * np.array([1, 0.97, rng.uniform(0.8, 1)])
+        offset = rng.normal(0, 0.2 if sunny else 0.05, 2) * length
+        softness = length * (rng.uniform(0.01, 0.04) if sunny else rng.uniform(0.05, 0.12))
+        for sprite, place in bees:
+            moved = replace(place, middle=place.middle + offset, smear=(0, 0))
+            pasting.shadow(image, sprite, moved, depth, softness)
+        # Of bees that fly out of view.
+        for _ in range(rng.integers(3) if sunny else 0):
+            middle, size = rng.random(2) * image.shape[1::-1], length * rng.uniform(0.7, 1.3)
+            place = Placement(middle, rng.uniform(0, 2 * np.pi), size, rng.uniform(0.6, 1.3))
+            pasting.shadow(image, self.sprite(rng), place, depth, softness * rng.uniform(1, 3))
+
+    def _wall(self, rng: Generator, image: Raster, edge: Floats, length: float) -> Raster:
+        """Hides all beyond the edge, and darkens the way in."""
+        rows, columns = (np.arange(side, dtype=np.float32) for side in image.shape[:2])
+        (x, y), (across, down) = edge.tolist()
+        beyond = (columns - x) * across + (rows[:, None] - y) * down
+        dusk = (1 + beyond / (length * log_uniform(rng, 0.1, 1.3))).clip(0, 1)
+        wall = (beyond + 0.5).clip(0, 1)
+        light = (1 - wall) * (1 - np.sqrt(dusk) * rng.uniform(0, 0.88))
+        shaded = cv2.multiply(image, cv2.merge([light] * 3), dtype=cv2.CV_8U)
+        front = self.background(rng, (len(rows), len(columns)))
+        return cv2.add(shaded, cv2.multiply(front, cv2.merge([wall] * 3), dtype=cv2.CV_8U))
+
+    def _populate(self, rng: Generator, sample: Sample, length: float, most: float) -> Sample:
+        image, shape, edge = sample.image, sample.image.shape[:2], None
+        if not len(sample.bees) and rng.random() < 0.5:
+            turn = rng.uniform(0, 2 * np.pi)
+            normal = np.array([np.cos(turn), np.sin(turn)])
+            edge = np.array([(0.5 + normal * rng.uniform(0, 0.4)) * shape[::-1], normal])
+        count = int(rng.uniform(0, most) * min(16, image.size / 3 / length**2) + 0.7)
+        places = self._places(rng, sample, length, count, edge)
+        bees = [(self.sprite(rng), place) for place in places]
+        self._cast_shadows(rng, image, bees, length)
+        gain = log_uniform(rng, 0.7, 1.3)
+        for sprite, place in bees:
+            pasting.paste(image, sprite, place, gain * rng.uniform(0.85, 1.15))
+        rows = [[1, 0, 0, 1, 1, *p.ends.ravel(), s.drone, s.pollen] for s, p in bees]
+        pasted = Bees.from_rows(np.array(rows))
+        points = pasted.head[:, None] + _ALONG * (pasted.stinger - pasted.head)[:, None]
+        hidden = ((points < 0) | (points > shape[::-1])).any(2)
+        if edge is not None:
+            hidden |= (points - edge[0]) @ edge[1] > 0
+            image = self._wall(rng, image, edge, length)
+        return Sample(image, Bees.join([sample.bees, _seen(pasted, hidden)]), sample.unknown)
+
+    def make(self, rng: Generator, shape: tuple[int, int], real_share: float = 0.55) -> Sample:
+        length = float(np.exp(rng.triangular(np.log(SHORTEST), np.log(46), np.log(LONGEST))))
+        if too_long := rng.random() < 0.04:
+            length = log_uniform(rng, FAR_TOO_LONG, 2 * FAR_TOO_LONG)
+        if self.cameras and (rng.random() < real_share or not self.sprites):
+            sample = self._real(rng, shape, length)
+            if self.sprites and rng.random() < 0.25:
+                sample = self._populate(rng, sample, length, 0.4)
+        else:
+            empty = Sample(self.background(rng, shape), Bees.join([]), raster.blank(shape))
+            sample = self._populate(rng, empty, length, 0.9)
+        return replace(sample, bees=Bees.join([])) if too_long else sample
