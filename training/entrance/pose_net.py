@@ -65,7 +65,7 @@ def _merged_peaks(maps: Tensor) -> Tensor:
     """[bees, CHANNELS] with places in pixels: the soft-argmax of the votes around each peak."""
     padded = F.pad(maps, (WINDOW,) * 4, value=-30.0)[0].permute(1, 2, 0)
     cells = (maps[0, SCORE].sigmoid() > LOWEST_SCORE).nonzero()
-    steps = torch.arange(2 * WINDOW + 1)
+    steps = torch.arange(2 * WINDOW + 1, device=maps.device)
     around = cells[:, None] + torch.cartesian_prod(steps, steps)
     votes = padded.flatten(0, 1)[around[..., 0] * padded.shape[1] + around[..., 1]]
     places = (around[..., [1, 0, 1, 0]] + (0.5 - WINDOW) + votes[..., 1:5]) * STRIDE - 0.5
@@ -73,7 +73,7 @@ def _merged_peaks(maps: Tensor) -> Tensor:
     reach = votes[:, own, LENGTH].exp() * (TYPICAL_LENGTH * SAME_BEE)
     gaps = (places[..., :2] - places[:, own, None, :2]).square().sum(2) / reach.square()
     # The small rise through the window settles ties.
-    logits = votes[..., SCORE] + torch.arange(len(steps) ** 2) * 1e-4
+    logits = votes[..., SCORE] + torch.arange(len(steps) ** 2, device=maps.device) * 1e-4
     beaten = (logits > logits[:, own, None]) & (gaps < 1)
     weights = (F.logsigmoid(logits) * 2 - gaps * 3).softmax(1)[..., None]
     merged = (torch.cat([places, votes[..., 5:]], 2) * weights).sum(1)

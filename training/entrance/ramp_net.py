@@ -43,4 +43,4 @@ class RampNet(nn.Module):
         verdict, corners, _ = self.parts(image)
         first = verdict[0, 1:].argmax()
         inside = corners[0].clamp(-RAMP_SIDE, 2 * RAMP_SIDE)
-        return inside[(first + torch.arange(4)) % 4], verdict[:, 0].sigmoid()
+        return inside[(first + torch.arange(4, device=image.device)) % 4], verdict[:, 0].sigmoid()
