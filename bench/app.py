@@ -57,7 +57,7 @@ def visits(scratch: Path) -> None:
     with hosted(handler=handler) as address, _profile(scratch) as context:
         app = App(context.new_page(), address)
         app.measure(paths[:1])
-        first = sum(sizes.get(request.name, 0) for request in requests)
+        first = sum(sizes.get(request.name, 0) for request in list(requests))
         print(
             f"MB gzipped: first visit {first / 1e6:.1f}, whole site {sum(sizes.values()) / 1e6:.1f}"
         )

@@ -15,8 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from beelens.browser.looking import Seen, Watched
 from beelens.browser.records import plain
+from beelens.errors import InputError
 from beelens.host import site
+from beelens.ports import Outputs
 from beelens.views import View
 
 SUBPATH = "any/sub/path/"
@@ -86,6 +89,29 @@ def release_files(folder: Path, address: str) -> dict[str, Path]:
     return {f"{address}/{path.name}": path for path in folder.iterdir()}
 
 
+@dataclass(frozen=True)
+class Ran:
+    value: Any
+    reports: list[Any]
+    seconds: float
+
+
+def _to_text(data: bytes) -> dict[str, str]:
+    return {"$base64": base64.b64encode(data).decode()}
+
+
+def _from_text(fields: dict[str, Any]) -> Any:
+    return base64.b64decode(fields["$base64"]) if "$base64" in fields else fields
+
+
+def _rgb(data: bytes, size: Sequence[int]) -> NDArray[np.uint8]:
+    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], 3)
+
+
+def _arrays(outputs: dict[str, list[float]]) -> Outputs:
+    return {name: np.array(values, float) for name, values in outputs.items()}
+
+
 class Probe:
     """`web/src/probe.ts`: the app's own workers, without its interface."""
 
@@ -118,3 +144,56 @@ class Probe:
         """The readings as the app gets them, and the seconds that they took."""
         self.page.set_input_files("input", list(paths))
         return json.loads(self._call("measure", job, with_pictures))
+
+    def use_graph(self, name: str, graph: Path) -> None:
+        """Any ONNX file with one input takes the place of the model of that name."""
+        self.page.set_input_files("input", graph)
+        self._call("useGraph", name, {"version": graph.stem})
+
+    def time(self, model: str, shape: Sequence[int], runs: int = 10) -> list[float]:
+        """The seconds of each run on one thread, for an input [count, bands, height, width]."""
+        return list(self._call("time", model, shape, runs))
+
+    def job(
+        self,
+        name: str,
+        given: Mapping[str, object],
+        files: Sequence[Path] | Mapping[str, bytes] = (),
+        models: Sequence[str] = (),
+    ) -> Ran:
+        """Runs `module.function` of `beelens/browser`. It knows each file by its bare name."""
+        inline = {}
+        if isinstance(files, Mapping):
+            inline = {path: base64.b64encode(data).decode() for path, data in files.items()}
+        else:
+            self.page.set_input_files("input", list(files))
+        request = json.dumps(plain(dict(given)), default=_to_text)
+        result = json.loads(
+            self._call("job", name, request, models, inline), object_hook=_from_text
+        )
+        if "problem" in result:
+            raise InputError(result["problem"])
+        return Ran(result["value"], result["reports"], result["seconds"])
+
+    def take_colour(self, file: bytes, views: Sequence[View]) -> list[NDArray[np.uint8]]:
+        taken = self.job("probing.take", {"path": "a", "views": views}, {"a": file}).value
+        return [_rgb(data, view.size) for data, view in zip(taken, views, strict=True)]
+
+    def run(self, model: str, file: bytes, views: Sequence[View]) -> list[Outputs]:
+        """As `Scene.run`."""
+        given = {"path": "a", "model": model, "views": views}
+        return [*map(_arrays, self.job("probing.infer", given, {"a": file}, [model]).value)]
+
+    def stacked(self, model: str, pictures: Sequence[bytes], combiner: str = "") -> Outputs:
+        """As `beelens.browser.looking.stacked`."""
+        files = {str(place): data for place, data in enumerate(pictures)}
+        given = {"paths": list(files), "model": model, "combiner": combiner}
+        models = [model, combiner] if combiner else [model]
+        return _arrays(self.job("probing.stacked", given, files, models).value)
+
+    def watched(self, path: Path, start: float = 0, at: Sequence[float] = ()) -> Watched:
+        given = {"path": path.name, "start": start, "at": at}
+        seen = self.job("probing.watch", given, [path]).value
+        for name in ("frames", "sought"):
+            seen[name] = [Seen(n, time, _rgb(data, seen["size"])) for n, time, data in seen[name]]
+        return Watched(**seen | {"size": tuple(seen["size"])})

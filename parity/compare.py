@@ -17,7 +17,7 @@ class ParityError(AssertionError):
 def same_pixels(place: str, python: NDArray[np.uint8], browser: NDArray[np.uint8]) -> None:
     differing = np.argwhere(python != browser)
     if len(differing):
-        y, x = differing[0]
+        y, x = differing[0][:2]
         raise ParityError(
             f"{place}: {len(differing)} pixels differ. The first is at x={x}, y={y}, where Python "
             f"has {python[y, x]} and the browser {browser[y, x]}"

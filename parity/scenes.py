@@ -1,6 +1,8 @@
 """What Python's host makes of a colour picture or a video, for comparing."""
 
 import asyncio
+import hashlib
+import json
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -20,3 +22,11 @@ def finish(work: Coroutine[Any, Any, T]) -> T:
 
 def watched(path: Path, start: float = 0, at: list[float] | None = None) -> Watched:
     return finish(watch(LocalSceneHost(), str(path), start, at or []))
+
+
+def released(folder: Path, stem: str, graph: bytes) -> Path:
+    """Makes `folder` a release of that graph."""
+    metadata = {"version": stem, "sha256": hashlib.sha256(graph).hexdigest()}
+    (folder / f"{stem}.onnx").write_bytes(graph)
+    (folder / f"{stem}.json").write_text(json.dumps(metadata), encoding="utf-8")
+    return folder

@@ -42,7 +42,12 @@ class Saving:
         options = index_first if path.suffix in (".mp4", ".mov") else {}
         with av.open(str(path), "w", options=options) as container:
             container.metadata.update(self.tags)
-            settings = {"crf": "14", "g": "15", "x265-params": "log-level=none", "qmax": "3" if self.codec == "mjpeg" else "20"}
+            settings = {
+                "crf": "14",
+                "g": "15",
+                "x265-params": "log-level=none",
+                "qmax": "3" if self.codec == "mjpeg" else "20",
+            }
             stream = container.add_stream(self.codec, rate, settings)
             assert isinstance(stream, av.VideoStream)
             stream.pix_fmt = self.pixels

@@ -27,7 +27,7 @@ NUMPY_UNUSED = re.compile(
     r"/tests/|_tests\.|_simd\.|\.(pyi|pxd|h|a)$|"
     r"^numpy/(f2py|fft|random|ma|polynomial|testing|doc|_pyinstaller|_core/(include|lib))/"
 )
-CORE_UNUSED = re.compile(r"^beelens/(host/|cli/|api\.py|__main__\.py)")
+CORE_UNUSED = re.compile(r"^beelens/(host/|cli/|api[./]|beesam|__main__\.py)")
 
 
 def _npm(*arguments: str) -> None:

@@ -1,4 +1,4 @@
-"""Swaps the modules that the app imports at its start for their bytecode, which halves the wait.
+"""Swaps the modules that the app imports for their bytecode, which halves the wait.
 
 Bytecode belongs to one version of Python, so this runs in Pyodide, through `in_pyodide.mjs`.
 """
@@ -7,12 +7,16 @@ import importlib
 import importlib.util
 import io
 import marshal
+import pkgutil
 import sys
 import zipfile
 from pathlib import Path
 
-for module in ("beelens.browser.calls", "beelens.browser.measuring", "encodings.utf_8_sig"):
-    importlib.import_module(module)
+from beelens import browser
+
+importlib.import_module("encodings.utf_8_sig")
+for module in pkgutil.iter_modules(browser.__path__, "beelens.browser."):
+    importlib.import_module(module.name)
 
 for path in Path("/mnt/0").glob("*.zip"):
     with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:

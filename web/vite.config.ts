@@ -1,17 +1,15 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
 // The models are not copied into the build: `beelens app` adds the package's own to the site.
-const MODELS = { landmarks: "wing-landmarks", finder: "wing-finder" };
 const digest = (path: string) => createHash("sha256").update(readFileSync(path)).digest("hex");
-const models = Object.entries(MODELS).flatMap(([stem, release]) =>
-  [`${stem}.onnx`, `${stem}.json`].map((name) => ({
-    url: `models/${name}`,
-    revision: digest(`../models/${release}/${name}`),
-  })),
-);
+const models = globSync("../models/*/*.onnx")
+  .sort()
+  .flatMap((graph) => [graph, graph.replace(/onnx$/, "json")])
+  .map((path) => ({ url: `models/${basename(path)}`, revision: digest(path) }));
 
 // In a tag rather than a header, so that it holds on any host. See `spawn` for the workers.
 const POLICY = [
@@ -19,6 +17,7 @@ const POLICY = [
   "script-src 'self' 'wasm-unsafe-eval'",
   "worker-src 'self' blob:",
   "img-src 'self' blob:",
+  "media-src 'self' blob:",
   "object-src 'none'",
   "frame-src 'none'",
   "base-uri 'none'",
@@ -52,7 +51,8 @@ export default defineConfig({
       manifest: {
         name: "beelens",
         short_name: "beelens",
-        description: "Measure bee wings on your own device, offline.",
+        description:
+          "Measure bee wings, hive traffic and flower visits on your own device, offline.",
         theme_color: "#f2b31b",
         background_color: "#fbf8f1",
         icons: [192, 512].map((side) => ({
@@ -61,16 +61,15 @@ export default defineConfig({
           type: "image/png",
         })),
       },
-      // All of the app is stored at once, so that nothing is missing offline.
-      workbox: {
+      strategies: "injectManifest",
+      srcDir: "src",
+      filename: "sw.ts",
+      injectManifest: {
+        rollupFormat: "iife",
         globPatterns: ["**/*.{html,css,js,mjs,wasm,zip,jpg,svg}"],
         globIgnores: ["probe.html", "assets/probe-*"],
         additionalManifestEntries: models,
         maximumFileSizeToCacheInBytes: 32 * 2 ** 20,
-        navigateFallback: null,
-        ignoreURLParametersMatching: [/./],
-        inlineWorkboxRuntime: true,
-        clientsClaim: true,
       },
     }),
   ],

@@ -1,16 +1,14 @@
-"""Questions that the app asks about stored records. `call` is the only way in."""
+"""Questions that the app asks about stored wings, and about folders."""
 
-import json
 from base64 import b64decode, b64encode
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
-from beelens.browser.records import Json, dumps, to_colony, to_summary, to_wing
-from beelens.errors import InputError
+from beelens import folders
+from beelens.browser.records import Json, to_colony, to_summary, to_wing
 from beelens.formats import classifier_json, colonies_csv, dw_xml, wings_csv
 from beelens.geometry import transform
 from beelens.report import page
@@ -108,15 +106,9 @@ def wing_pictures(colony: Json, crops: list[Json]) -> list[Json]:
     ]
 
 
-_CALLS: list[Callable[..., object]] = [
-    *(standards, describe, expected, summary, rank, report, classes),
-    *(wings_file, colonies_file, wing_pictures, grouping.from_folder),
-]
+def from_folder(paths: list[str]) -> list[str]:
+    return grouping.from_folder(paths)
 
 
-def call(name: str, arguments: str) -> str:
-    function = next(function for function in _CALLS if function.__name__ == name)
-    try:
-        return dumps({"value": function(**json.loads(arguments))})
-    except InputError as error:
-        return dumps({"problem": str(error)})
+def with_suffix(paths: list[str], suffixes: list[str]) -> list[str]:
+    return folders.with_suffix(paths, suffixes)

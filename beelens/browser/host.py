@@ -8,10 +8,10 @@ import numpy as np
 
 from beelens.errors import InputError
 from beelens.ports import Outputs, Release
-from beelens.views import Region, View
+from beelens.views import Region, Size, View
 
 
-async def _answer(call: Awaitable[Any]) -> Any:
+async def answer(call: Awaitable[Any]) -> Any:
     try:
         return await call
     except Exception as error:
@@ -21,9 +21,18 @@ async def _answer(call: Awaitable[Any]) -> Any:
         raise
 
 
+def size_of(handle: Any) -> Size:
+    width, height = handle.size
+    return int(width), int(height)
+
+
+def outputs_of(arrays: dict[str, memoryview]) -> Outputs:
+    return {name: np.asarray(values, float) for name, values in arrays.items()}
+
+
 class BrowserPicture:
     def __init__(self, handle: Any, releases: dict[str, Release]) -> None:
-        self.handle, self.size = handle, (int(handle.size[0]), int(handle.size[1]))
+        self.handle, self.size = handle, size_of(handle)
         self._releases = releases
 
     def release(self, model: str) -> Release:
@@ -31,20 +40,17 @@ class BrowserPicture:
 
     async def prepare(self, regions: Sequence[Region]) -> None:
         if self.handle.streamed:
-            await _answer(self.handle.prepare(json.dumps(regions, default=vars)))
+            await answer(self.handle.prepare(json.dumps(regions, default=vars)))
 
     async def run(self, model: str, views: Sequence[View]) -> list[Outputs]:
-        results = (await _answer(self.handle.run(model, json.dumps(views, default=vars)))).to_py()
-        return [
-            {name: np.asarray(values, float) for name, values in outputs.items()}
-            for outputs in results
-        ]
+        results = (await answer(self.handle.run(model, json.dumps(views, default=vars)))).to_py()
+        return [outputs_of(result) for result in results]
 
     async def close(self) -> None:
         await self.handle.close()
 
 
-class BrowserHost:
+class BrowserFiles:
     def __init__(self, handle: Any) -> None:
         self._handle, self.concurrency = handle, int(handle.concurrency)
         self._releases = {
@@ -54,7 +60,9 @@ class BrowserHost:
     async def read(self, path: str, limit: int) -> bytes | None:
         if self._handle.size(path) > limit:
             return None
-        return bytes((await _answer(self._handle.read(path))).to_bytes())
+        return bytes((await answer(self._handle.read(path))).to_bytes())
 
+
+class BrowserHost(BrowserFiles):
     async def open(self, path: str) -> BrowserPicture:
-        return BrowserPicture(await _answer(self._handle.open(path)), self._releases)
+        return BrowserPicture(await answer(self._handle.open(path)), self._releases)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.ports import Frame, SceneHost
+from beelens.ports import Frame, Outputs, SceneHost
 from beelens.views import Size, letterbox
 
 
@@ -42,3 +42,15 @@ async def watch(host: SceneHost, path: str, start: float, at: Sequence[float]) -
         return Watched(video.size, video.duration, video.created, video.problem, frames, sought)
     finally:
         await video.close()
+
+
+async def stacked(host: SceneHost, paths: Sequence[str], model: str, combiner: str = "") -> Outputs:
+    """A model's outputs for whole pictures. With a `combiner`, for the first and their blend."""
+    stack = []
+    for path in paths:
+        scene = await host.open_scene(path)
+        stack.append(await scene.keep(letterbox(scene.size, scene.size)[0]))
+        scene.close()
+    return await host.run(
+        model, [stack[0], await host.combine(combiner, stack)] if combiner else stack
+    )

@@ -2,22 +2,29 @@
 
 import json
 
-DUMP = """async () => {
+DUMP = """async (names) => {
   const done = (request) => new Promise((end) => (request.onsuccess = () => end(request.result)));
   const db = await done(indexedDB.open("beelens"));
-  const names = ["colonies", "sheets", "wings", "settings", "images"];
   const transaction = db.transaction(names);
   const rows = await Promise.all(names.map((name) => done(transaction.objectStore(name).getAll())));
   db.close();
-  for (const image of rows[4]) {
-    image.jpeg = new Uint32Array(await crypto.subtle.digest("SHA-256", image.jpeg)).join();
+  for (const row of rows.flat()) {
+    for (const field of ["jpeg", "bytes"].filter((field) => field in row)) {
+      row[field] = new Uint32Array(await crypto.subtle.digest("SHA-256", row[field])).join();
+    }
   }
   return JSON.stringify(Object.fromEntries(names.map((name, i) => [name, rows[i]])));
 }"""
 
 
-def stored(app):
-    return json.loads(app.page.evaluate(DUMP))
+def dump(page, *tables):
+    """The wing job's tables, unless others are named."""
+    names = tables or ("colonies", "sheets", "wings", "settings", "images")
+    return json.loads(page.evaluate(DUMP, list(names)))
+
+
+def stored(app, *tables):
+    return dump(app.page, *tables)
 
 
 def assert_whole(records):

@@ -35,7 +35,9 @@ def test_a_first_visit_only_fetches_the_site_and_within_18_mb(context, sheet):
     with hosted(handler=handler) as address:
         app = App(context.new_page(), address)
         app.measure([sheet("Hive.jpg")])
+        first = list(received)
         app.download("Download CSV")
+        expect(app.page.get_by_text("Ready, also offline")).to_be_visible()
     origin = "/".join(address.split("/")[:3])
     assert len(sent) > 10
     assert [r.url for r in sent if not r.url.startswith((address, f"blob:{origin}/"))] == []
@@ -44,7 +46,7 @@ def test_a_first_visit_only_fetches_the_site_and_within_18_mb(context, sheet):
     sizes = {
         name: len(gzip.compress(path.read_bytes(), 6)) for name, path in site.contents().items()
     }
-    assert sum(sizes[request.name] for request in received) <= 18e6
+    assert sum(sizes[request.name] for request in first) <= 18e6
     assert sum(sizes.values()) <= 28e6
 
 

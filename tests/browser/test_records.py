@@ -9,12 +9,29 @@ import pytest
 from playwright.sync_api import expect
 
 from parity.app import App
-from tests.browser.stored import assert_whole, stored
+from tests.browser.stored import assert_whole, dump, stored
 
 DROP = """() => {
   const dataTransfer = new DataTransfer();
   for (const file of document.querySelector("#dropped").files) dataTransfer.items.add(file);
   dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+}"""
+
+# As version 0.1 made it. Dexie stores ten times its version.
+FORMAT_1 = """async ([rows, jpegs]) => {
+  const request = indexedDB.open("beelens", 10);
+  const indexes = { sheets: ["fingerprint"], wings: ["colonyId", "sheetId"] };
+  rows.summaries = [];
+  rows.images = Object.entries(jpegs).map(([id, b]) => ({ id, jpeg: Uint8Array.from(b).buffer }));
+  request.onupgradeneeded = () => {
+    for (const name in rows) {
+      const table = request.result.createObjectStore(name, { keyPath: "id" });
+      for (const field of indexes[name] ?? []) table.createIndex(field, field);
+      for (const row of rows[name]) table.add(row);
+    }
+  };
+  await new Promise((done) => (request.onsuccess = done));
+  request.result.close();
 }"""
 
 
@@ -83,7 +100,7 @@ def test_a_damaged_backup_changes_nothing(app, sheet, tmp_path):
     for change, answer in [
         (lambda name, data: None if name.startswith("images") else data, "damaged"),
         (lambda name, data: data.replace(b'"ok"', b'"fine"'), "damaged"),
-        (lambda name, data: data.replace(b'"format":1', b'"format":99'), "newer beelens"),
+        (lambda name, data: data.replace(b'"format":2', b'"format":99'), "newer beelens"),
     ]:
         rewritten(backup, bad, change)
         restore(app, bad, answer)
@@ -117,6 +134,23 @@ def test_a_backup_of_format_1_opens_whole(app):
     expect(app.page.locator(".report")).to_contain_text(
         "1 of 2 worker wings used · Apiary: Orchard"
     )
+
+
+def test_a_database_of_format_1_opens_whole(context, address):
+    with zipfile.ZipFile(Path(__file__).with_name("backup-format-1.zip")) as archive:
+        tables = ("colonies", "sheets", "wings", "settings")
+        rows = {name: json.loads(archive.read(f"{name}/0.json")) for name in tables}
+        jpegs = {Path(n).stem: [*archive.read(n)] for n in archive.namelist() if "images/" in n}
+    page = context.new_page()
+    page.goto(f"{address}icon.svg")
+    page.evaluate(FORMAT_1, [rows, jpegs])
+    before = dump(page)
+    app = App(page, address)
+    page.get_by_role("link", name="Drawn").click()
+    expect(page.locator(".report")).to_contain_text("1 of 2 worker wings used")
+    assert stored(app) == before
+    assert len(before["images"]) == 3
+    assert stored(app, "recordings", "parts") == {"recordings": [], "parts": []}
 
 
 @pytest.fixture

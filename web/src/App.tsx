@@ -2,12 +2,13 @@ import { signal } from "@preact/signals";
 import { started } from "./core/engine";
 import { offline, updateWaiting } from "./offline";
 import { SettingsPage } from "./settings/SettingsPage";
+import { lazy } from "./ui/Lazy";
 import { Notices } from "./ui/notices";
 import { route } from "./ui/route";
 import { BatchPanel } from "./wings/BatchPanel";
 import { ColonyPage } from "./wings/ColonyPage";
 import { HomePage } from "./wings/HomePage";
-import { DropTarget } from "./wings/Intake";
+import { WingDrops } from "./wings/Intake";
 import { SheetPage } from "./wings/SheetPage";
 import { WingPage } from "./wings/WingPage";
 
@@ -21,12 +22,43 @@ started.then(
   },
 );
 
-function Page() {
+const EntrancePage = lazy(async () => (await import("./entrance/EntrancePage")).EntrancePage);
+const FlowersPage = lazy(async () => (await import("./flowers/FlowersPage")).FlowersPage);
+const JOBS = { "": "Wings", entrance: "Entrance", flowers: "Flowers" };
+
+function WingsPage() {
   const [page, id, other] = route.value;
   if (page === "colony") return <ColonyPage key={id} id={id} />;
   if (page === "wing") return <WingPage key={id} id={id} />;
   if (page === "sheet") return <SheetPage key={id} id={id} colonyId={other} />;
   return page === "settings" ? <SettingsPage /> : <HomePage />;
+}
+
+function Page() {
+  const [job, ...path] = route.value;
+  if (job === "entrance") return <EntrancePage path={path} />;
+  if (job === "flowers") return <FlowersPage path={path} />;
+  return (
+    <>
+      <BatchPanel />
+      <WingsPage />
+      <WingDrops />
+    </>
+  );
+}
+
+function Jobs() {
+  const [page = ""] = route.value;
+  const current = page in JOBS || page === "settings" ? page : "";
+  return (
+    <nav class="jobs" aria-label="Jobs">
+      {Object.entries({ ...JOBS, settings: "Settings" }).map(([job, name]) => (
+        <a key={job} href={`#/${job}`} aria-current={job === current ? "page" : undefined}>
+          {name}
+        </a>
+      ))}
+    </nav>
+  );
 }
 
 function Readiness() {
@@ -40,6 +72,10 @@ function Readiness() {
   }
   const stored = {
     storing: "Storing the app on this device…",
+    wings:
+      engine.value === "ready"
+        ? "Wings work offline. Entrance and flowers are not stored yet"
+        : "Starting…",
     ready: engine.value === "ready" ? "Ready, also offline" : "Starting…",
     unavailable: "Not stored for offline use",
   };
@@ -60,16 +96,12 @@ export function App() {
           beelens
         </a>
         <Readiness />
-        <a class="button quiet" href="#/settings">
-          Settings
-        </a>
+        <Jobs />
       </header>
       <main tabIndex={-1}>
-        <BatchPanel />
         <Page />
       </main>
       <Notices />
-      <DropTarget />
     </>
   );
 }

@@ -1,12 +1,28 @@
 import "../../beelens/report/report.css";
 import "./ui/app.css";
 import "./wings/wings.css";
+import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
-import { startEngine } from "./core/engine";
-import { storeApp } from "./offline";
+import { busy, startEngine, started } from "./core/engine";
+import { storeApp, storeRest } from "./offline";
 import { complain } from "./ui/notices";
 
 addEventListener("unhandledrejection", (event) => complain(event.reason));
+// A file dropped where no job takes it would replace the page.
+for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
 render(<App />, document.getElementById("app") as HTMLElement);
 storeApp().then(startEngine);
+
+/** The rest of the app waits for a lull this long, so that it never holds up a first result. */
+const LULL_MS = 2000;
+started.then(
+  () => {
+    addEventListener("online", storeRest);
+    effect(() => {
+      const timer = busy.value ? undefined : setTimeout(storeRest, LULL_MS);
+      return () => clearTimeout(timer);
+    });
+  },
+  () => {},
+);

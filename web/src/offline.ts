@@ -1,7 +1,8 @@
 /** Stores the app on the device, through its service worker. */
 import { signal } from "@preact/signals";
 
-export const offline = signal<"storing" | "ready" | "unavailable">("storing");
+/** With "wings", the other jobs' models are not stored yet. */
+export const offline = signal<"storing" | "wings" | "ready" | "unavailable">("storing");
 /** A new version takes over once all tabs of the old one are closed, so the two never mix. */
 export const updateWaiting = signal(false);
 
@@ -33,5 +34,17 @@ async function register(): Promise<boolean> {
 
 /** On a first visit this waits for the download, so that the workers do not fetch it all again. */
 export async function storeApp(): Promise<void> {
-  offline.value = (await register().catch(() => false)) ? "ready" : "unavailable";
+  if (await register().catch(() => false)) await check(false);
+  else offline.value = "unavailable";
 }
+
+async function check(storing: boolean): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  (await navigator.serviceWorker.ready).active?.postMessage(storing, [port2]);
+  const { data } = await new Promise<MessageEvent>((answered) => {
+    port1.onmessage = answered;
+  });
+  offline.value = data ? "ready" : "wings";
+}
+
+export const storeRest = () => offline.peek() === "wings" && check(true);

@@ -1,10 +1,13 @@
 /** Lets the parity suite and the benchmarks drive the same workers that the app uses. */
 import { fromBase64, toBase64 } from "./core/base64";
-import { run, startEngine, started } from "./core/engine";
+import { run, runJob, startEngine, started } from "./core/engine";
 import type { Reading } from "./core/types";
 import type { View } from "./host/views";
 
 startEngine();
+
+const picked = () =>
+  new Map([...(document.querySelector("input")?.files ?? [])].map((file) => [file.name, file]));
 
 const probe = {
   ready: () => started.then(() => true),
@@ -29,10 +32,45 @@ const probe = {
     return JSON.stringify({ size, results: plain });
   },
 
-  /** Runs a job on the files in the page's input. */
+  /** The file in the page's input takes the place of the model of that name. */
+  async useGraph(name: string, metadata: object) {
+    const [file] = picked().values();
+    const graph = new Uint8Array(await file.arrayBuffer());
+    await (await started).core.useRelease(name, { metadata, graph });
+  },
+
+  time: async (model: string, shape: number[], runs: number) =>
+    (await started).core.time(model, shape, runs),
+
+  /** Runs any job of `beelens/browser`, on the files in the page's input and those in `inline`. */
+  async job(
+    name: `${string}.${string}`,
+    given: string,
+    models: string[],
+    inline: Record<string, string>,
+  ) {
+    const files = new Map<string, Blob>(picked());
+    for (const [path, base64] of Object.entries(inline))
+      files.set(path, new Blob([fromBase64(base64)]));
+    const reports: unknown[] = [];
+    const request = JSON.parse(given, (_, item) =>
+      item?.$base64 === undefined ? item : fromBase64(item.$base64),
+    );
+    const onReport = (report: unknown) => void reports.push(report);
+    const start = performance.now();
+    const result = await runJob(name, { given: request, models, files, onReport }).then(
+      (value) => ({ value }),
+      (error) => (error.name === "InputError" ? { problem: error.message } : Promise.reject(error)),
+    );
+    return JSON.stringify(
+      { seconds: (performance.now() - start) / 1000, reports, ...result },
+      (_, item) => (item instanceof Uint8Array ? { $base64: toBase64(item) } : item),
+    );
+  },
+
+  /** Runs a wing job on the files in the page's input. */
   async measure(job: "measure_files" | "measure_letterboxed", with_pictures: boolean) {
-    const picked = [...(document.querySelector("input")?.files ?? [])];
-    const files = new Map(picked.map((file) => [file.name, file]));
+    const files = picked();
     const readings: Reading[] = [];
     const start = performance.now();
     await run(

@@ -1,13 +1,17 @@
 /** Runs the Python core, and is the one that talks to the pixel workers. */
 import { expose, transfer, wrap } from "comlink";
+import type { PyProxy } from "pyodide/ffi";
 import { Host, type OpenPicture, Pool } from "../host/host";
-import { loadRelease } from "../host/models";
+import { loadRelease, type Release } from "../host/models";
 import type { Pixels } from "../host/pixels.worker";
+import { SceneHost } from "../host/scenes";
+import type { Feed } from "../host/video/live";
 import type { View } from "../host/views";
+import type { Packed } from "./packing";
 import { startPython } from "./python";
 import type { Jobs, Kept, Reading, Shot } from "./types";
 
-const MODELS = ["landmarks", "finder"];
+const WING_MODELS = ["landmarks", "finder"];
 
 type Job = (
   host: Host,
@@ -15,16 +19,59 @@ type Job = (
   keep: (json: string, picture?: OpenPicture) => Promise<void>,
 ) => Promise<void>;
 
+interface Bridge {
+  call(name: string, given: Packed): PyProxy;
+  run(
+    name: string,
+    given: Packed,
+    host: SceneHost,
+    send: (report: PyProxy) => unknown,
+  ): Promise<PyProxy>;
+}
+
 let pool: Pool;
-let calls: { call(name: string, given: string): string };
+let site: string;
+let bridge: Bridge;
 let jobs: Record<keyof Jobs, Job>;
 const releases: Record<string, object> = {};
-const running = new Map<number, AbortController>();
+const loading = new Map<string, Promise<void>>();
+const running = new Map<number, { control: AbortController; host?: SceneHost; stopped?: true }>();
 
-async function loadModel(name: string, folder: string, stem: string) {
-  const { metadata, graph } = await loadRelease(folder, stem);
+async function useRelease(name: string, { metadata, graph }: Release) {
   await Promise.all(pool.workers.map((worker) => worker.load(name, graph)));
   releases[name] = metadata;
+}
+
+const loadModel = async (name: string, folder: string, stem: string) =>
+  useRelease(name, await loadRelease(folder, stem));
+
+/** The shipped model, unless one of that name is there already. */
+async function need(name: string) {
+  if (name in releases) return;
+  const load = () => loadModel(name, `${site}models/`, name).finally(() => loading.delete(name));
+  await (loading.get(name) ?? loading.set(name, load()).get(name));
+}
+
+function taken(packed: PyProxy): Packed {
+  const copy = packed.toJs();
+  packed.destroy();
+  return copy;
+}
+
+/** Ends without an error if it is cancelled. */
+async function cancellable<T>(id: number, work: (signal: AbortSignal) => Promise<T>) {
+  const control = new AbortController();
+  running.set(id, { control });
+  try {
+    return await work(control.signal);
+  } catch (error) {
+    if (control.signal.aborted) return;
+    console.error(error);
+    throw new Error(String(error).trim().split("\n").at(-1));
+  } finally {
+    running.get(id)?.host?.close();
+    running.delete(id);
+  }
 }
 
 /** Turns the views that the core asks to keep into JPEGs, while their picture is open. */
@@ -40,39 +87,68 @@ async function develop(reading: Reading<Shot>, picture?: OpenPicture): Promise<R
 }
 
 const core = {
-  async start(site: string, ports: MessagePort[]) {
+  async start(address: string, ports: MessagePort[]) {
+    site = address;
     pool = new Pool(ports.map((port) => wrap<Pixels>(port)));
     const python = startPython(`${site}runtime/`).then((pyodide) => {
-      calls = pyodide.pyimport("beelens.browser.calls");
+      pyodide.pyimport("beelens.browser.calls");
+      bridge = pyodide.pyimport("beelens.browser.bridge");
       jobs = pyodide.pyimport("beelens.browser.measuring");
     });
-    await Promise.all([python, ...MODELS.map((name) => loadModel(name, `${site}models/`, name))]);
+    const models = WING_MODELS.map(async (name) => {
+      await need(name);
+      await Promise.all(pool.workers.map((worker) => worker.warmUp(name)));
+    });
+    await Promise.all([python, ...models]);
   },
 
   loadModel,
-  call: (name: string, given: unknown) => JSON.parse(calls.call(name, JSON.stringify(given))),
+  useRelease,
+  call: (name: string, given: Packed) => taken(bridge.call(name, given)),
   toPng: (jpeg: Blob) => pool.workers[0].toPng(jpeg),
-  cancel: (id: number) => running.get(id)?.abort(),
+  cancel: (id: number) => running.get(id)?.control.abort(),
 
-  async run(
+  windUp(id: number) {
+    const job = running.get(id);
+    if (job) (job.host ?? job).stopped = true;
+  },
+
+  run: (
     id: number,
     job: keyof Jobs,
     files: Map<string, Blob>,
     request: unknown,
     keep: (reading: Reading) => Promise<void>,
-  ) {
-    const control = new AbortController();
-    running.set(id, control);
-    try {
-      const host = new Host(pool, releases, files, control.signal);
-      await jobs[job](host, JSON.stringify(request), async (json, picture) =>
-        keep(await develop(JSON.parse(json), picture)),
-      );
-    } catch (error) {
-      if (!control.signal.aborted) throw new Error(String(error).trim().split("\n").at(-1));
-    } finally {
-      running.delete(id);
-    }
+  ) =>
+    cancellable(id, (signal) =>
+      jobs[job](
+        new Host(pool, releases, files, signal),
+        JSON.stringify(request),
+        async (json, picture) => keep(await develop(JSON.parse(json), picture)),
+      ),
+    ),
+
+  runOnScenes: (
+    id: number,
+    job: { name: string; given: Packed; files: Map<string, Blob>; models: string[] },
+    report: (value: Packed) => Promise<Packed>,
+    camera?: Feed,
+  ) =>
+    cancellable(id, async (signal) => {
+      await Promise.all(job.models.map(need));
+      const host = new SceneHost(pool, releases, job.files, signal, camera);
+      const state = Object.assign(running.get(id) as { stopped?: true }, { host });
+      host.stopped = !!state.stopped;
+      const send = async (value: PyProxy) => {
+        signal.throwIfAborted();
+        return report(value.toJs());
+      };
+      return taken(await bridge.run(job.name, job.given, host, send));
+    }),
+
+  async time(model: string, shape: number[], runs: number) {
+    await need(model);
+    return pool.workers[0].time(model, shape, runs);
   },
 
   /** For the parity suite and the benchmarks: a file's views, and a model's outputs and time. */

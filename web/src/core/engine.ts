@@ -1,10 +1,13 @@
 /** The one place that knows the workers. */
+import { signal as observable } from "@preact/signals";
 import { proxy, type Remote, transfer, wrap } from "comlink";
 import { InputError } from "../host/errors";
 import { deviceGigabytes } from "../host/pictures/limits";
 import pixelsUrl from "../host/pixels.worker?worker&url";
+import type { Feed } from "../host/video/live";
 import type { Core } from "./core.worker";
 import coreUrl from "./core.worker?worker&url";
+import { type Packed, pack, unpack } from "./packing";
 import type { Calls, Jobs, Reading } from "./types";
 
 /** A worker loaded from a file obeys only that file's headers. One from a blob obeys the page's policy. */
@@ -41,18 +44,54 @@ export const started = new Promise<void>((resolve) => {
 }).then(start);
 export const startEngine = () => release();
 
-export async function call<Name extends keyof Calls>(
-  name: Name,
-  given: Parameters<Calls[Name]>[0],
-): Promise<ReturnType<Calls[Name]>> {
-  const { value, problem } = await (await started).core.call(name, given);
+function answerOf(packed: Packed) {
+  const { value, problem } = unpack(packed);
   if (problem) throw new InputError(problem);
   return value;
 }
 
+export async function call<Name extends keyof Calls>(
+  name: Name,
+  given: Parameters<Calls[Name]>[0],
+): Promise<ReturnType<Calls[Name]>> {
+  return answerOf(await (await started).core.call(name, pack(given)));
+}
+
+/** How many jobs are under way. */
+export const busy = observable(0);
 let lastRun = 0;
 
-/** Ends early, without an error, when `signal` aborts. An error from `keep` ends it too. */
+type Guard = <Given, Answer>(
+  step: (given: Given) => Promise<Answer> | Answer,
+) => (given: Given) => Promise<Answer | undefined>;
+
+/** Ends early, without an error, when `signal` aborts. An error from a guarded step ends it too. */
+async function supervised<T>(
+  signal: AbortSignal | undefined,
+  work: (core: Remote<Core>, id: number, guarded: Guard) => Promise<T>,
+): Promise<T | undefined> {
+  busy.value++;
+  try {
+    const [{ core }, id] = [await started, ++lastRun];
+    if (signal?.aborted) return;
+    let failure: unknown;
+    signal?.addEventListener("abort", () => core.cancel(id));
+    const result = await work(core, id, (step) => async (given) => {
+      try {
+        return await step(given);
+      } catch (error) {
+        failure ??= error;
+        await core.cancel(id);
+      }
+    });
+    if (failure) throw failure;
+    return result;
+  } finally {
+    busy.value--;
+  }
+}
+
+/** A wing job. */
 export async function run<Job extends keyof Jobs>(
   job: Job,
   files: Map<string, Blob>,
@@ -60,18 +99,48 @@ export async function run<Job extends keyof Jobs>(
   keep: (reading: Reading) => Promise<void> | void,
   signal?: AbortSignal,
 ): Promise<void> {
-  const [{ core }, id] = [await started, ++lastRun];
-  if (signal?.aborted) return;
-  let failure: unknown;
-  signal?.addEventListener("abort", () => core.cancel(id));
-  const guarded = async (reading: Reading) => {
-    try {
-      await keep(reading);
-    } catch (error) {
-      failure ??= error;
-      await core.cancel(id);
-    }
-  };
-  await core.run(id, job, files, request, proxy(guarded));
-  if (failure) throw failure;
+  await supervised(signal, (core, id, guarded) =>
+    core.run(id, job, files, request, proxy(guarded(keep))),
+  );
+}
+
+export interface SceneJob<Report> {
+  /** Its keyword arguments. */
+  given?: object;
+  /** The stems of the models that it runs. Each is fetched and loaded on first use. */
+  models?: string[];
+  /** By path. */
+  files?: Map<string, Blob>;
+  camera?: Feed;
+  /** Takes each of its reports. The job waits for the answer, and is given it. */
+  onReport?(report: Report): unknown;
+  /** Ends it at its next call to the host, without a value. */
+  signal?: AbortSignal;
+  /** Makes `host.stopped()` true, so that it can finish in good order. */
+  windUp?: AbortSignal;
+}
+
+/** Runs `async def function(host, report, **given)` of `beelens/browser/module.py`. */
+export async function runJob<Value = void, Report = never>(
+  name: `${string}.${string}`,
+  {
+    given = {},
+    models = [],
+    files = new Map(),
+    camera,
+    onReport,
+    signal,
+    windUp,
+  }: SceneJob<Report>,
+): Promise<Value | undefined> {
+  const packed = await supervised(signal, (core, id, guarded) => {
+    const answer = guarded((report: Packed) => onReport?.(unpack(report)));
+    const report = proxy(async (value: Packed) => pack(await answer(value)));
+    const job = { name, given: pack(given), files, models };
+    const result = core.runOnScenes(id, job, report, camera && proxy(camera));
+    if (windUp?.aborted) core.windUp(id);
+    windUp?.addEventListener("abort", () => core.windUp(id));
+    return result;
+  });
+  return packed && answerOf(packed);
 }

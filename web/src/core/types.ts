@@ -59,7 +59,7 @@ interface Ranked {
   standard: string | null;
 }
 
-/** The functions of `beelens/browser/calls.py`. */
+/** The functions of `beelens/browser/calls.py`. Other jobs add theirs, as `module.function`. */
 export interface Calls {
   standards(given: { edited: Standard[] }): Standard[];
   describe(given: { wings: WingRecord[] }): Description[];
@@ -81,6 +81,7 @@ export interface Calls {
     crops: ({ base64: string; to_picture: Affine } | null)[];
   }): Encoded[];
   from_folder(given: { paths: string[] }): string[];
+  with_suffix(given: { paths: string[]; suffixes: string[] }): string[];
 }
 
 /** The functions of `beelens/browser/measuring.py`, and their requests. */

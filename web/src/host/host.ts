@@ -1,8 +1,9 @@
 /** The browser's side of `beelens/ports.py`. It shares the work out among the pixel workers. */
 import { type Remote, transfer } from "comlink";
-import { asInputError } from "./errors";
+import { asInputError, InputError } from "./errors";
+import type { Outputs } from "./inference";
 import { memoryBudget } from "./pictures/limits";
-import type { Outputs, Pixels } from "./pixels.worker";
+import type { Pixels } from "./pixels.worker";
 import type { Size, View } from "./views";
 
 /** Several large scans at once would gain little, and take much memory. */
@@ -10,6 +11,7 @@ const MAX_OPEN_BYTES = 450e6;
 
 export class Pool {
   private readonly pictures: number[];
+  private readonly calls = new Map<Remote<Pixels>, number>();
   private openBytes = 0;
   private waiting: (() => void)[] = [];
   private lastId = 0;
@@ -18,9 +20,23 @@ export class Pool {
     this.pictures = workers.map(() => 0);
   }
 
+  newId = () => ++this.lastId;
+
+  /** The worker with the fewest calls under way. */
+  idlest(): Remote<Pixels> {
+    const calls = this.workers.map((worker) => this.calls.get(worker) ?? 0);
+    return this.workers[calls.indexOf(Math.min(...calls))];
+  }
+
+  on<T>(worker: Remote<Pixels>, call: (worker: Remote<Pixels>) => Promise<T>): Promise<T> {
+    const count = (step: number) => this.calls.set(worker, (this.calls.get(worker) ?? 0) + step);
+    count(1);
+    return call(worker).finally(() => count(-1));
+  }
+
   async open(file: Blob, signal: AbortSignal): Promise<OpenPicture> {
     const place = this.pictures.indexOf(Math.min(...this.pictures));
-    const [owner, id] = [this.workers[place], ++this.lastId];
+    const [owner, id] = [this.workers[place], this.newId()];
     let reserved = 0;
     this.pictures[place]++;
     const close = async () => {
@@ -87,27 +103,33 @@ export class OpenPicture {
 }
 
 /** One batch of files. `beelens/browser/host.py` calls it. */
-export class Host {
+export class Files {
   readonly concurrency: number;
 
   constructor(
-    private readonly pool: Pool,
+    protected readonly pool: Pool,
     readonly metadata: Record<string, object>,
     private readonly files: Map<string, Blob>,
-    private readonly signal: AbortSignal,
+    protected readonly signal: AbortSignal,
   ) {
     this.concurrency = 2 * pool.workers.length;
   }
 
-  private file(path: string): Blob {
+  protected file(path: string): Blob {
     this.signal.throwIfAborted();
-    return this.files.get(path) as Blob;
+    const file = this.files.get(path);
+    if (!file) throw new InputError("it is not among the files that were chosen");
+    return file;
   }
 
-  size = (path: string) => this.file(path).size;
-  open = async (path: string) => this.pool.open(this.file(path), this.signal);
-  read = async (path: string) =>
+  size = (path: string) => this.files.get(path)?.size ?? 0;
+  read = async (path: string, count?: number) =>
     this.file(path)
+      .slice(0, count)
       .arrayBuffer()
       .catch((error) => Promise.reject(asInputError(error)));
+}
+
+export class Host extends Files {
+  open = async (path: string) => this.pool.open(this.file(path), this.signal);
 }

@@ -1,68 +1,68 @@
 /** One of these runs per core. It decodes pictures, takes their views, and runs the models. */
 import { expose, transfer } from "comlink";
-import wasm from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
-import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { asInputError } from "./errors";
+import { combine, infer, load, type Outputs } from "./inference";
 import { toJpeg } from "./jpeg-out";
 import { checkSize } from "./pictures/limits";
 import { openSource } from "./pictures/open";
 import { displayedSize } from "./pictures/orientation";
 import { Picture } from "./pictures/picture";
+import { type Origin, Scene } from "./pictures/scene";
 import { blank, type Grey, type Region, type View } from "./views";
 
-// Threads within a graph need headers that static hosts do not set. Workers need none.
-env.wasm.numThreads = 1;
-env.wasm.wasmPaths = { wasm: new URL(wasm, import.meta.url).href };
-
-export type Outputs = Record<string, Float32Array>;
-
-const UNIT = Float32Array.from({ length: 256 }, (_, level) => level / 255);
 const WARM_UP_RUNS = 2;
-const scratch = new Float32Array(1 << 18);
-const sessions = new Map<string, InferenceSession>();
 const pictures = new Map<number, Picture>();
-let running: Promise<unknown> = Promise.resolve();
+const scenes = new Map<number, Promise<Scene>>();
 
 async function decoding<T>(work: Promise<T>): Promise<T> {
   return work.catch((error) => Promise.reject(asInputError(error)));
 }
 
-function picture(id: number): Picture {
-  const found = pictures.get(id);
+function opened<T>(all: Map<number, T>, id: number): T {
+  const found = all.get(id);
   if (!found) throw new Error("the picture is closed");
   return found;
 }
 
-function toUnit(levels: Uint8Array, values: Float32Array): Float32Array {
-  const unit = UNIT;
-  for (let i = 0; i < levels.length; i++) values[i] = unit[levels[i]];
-  return values;
+const picture = (id: number) => opened(pictures, id);
+
+/** A scene's origin comes with the first call about it, which saves a round trip for each frame. */
+function scene(id: number, origin?: Origin): Promise<Scene> {
+  if (origin) scenes.set(id, decoding(Scene.of(origin)));
+  return opened(scenes, id);
 }
 
-async function infer(model: string, { width, height, data }: Grey): Promise<Outputs> {
-  // onnxruntime-web allows one run at a time, so they can share a buffer.
-  const run = running.then(() => {
-    const values =
-      data.length > scratch.length
-        ? new Float32Array(data.length)
-        : scratch.subarray(0, data.length);
-    const image = new Tensor(toUnit(data, values), [1, 1, height, width]);
-    return (sessions.get(model) as InferenceSession).run({ image });
-  });
-  running = run.catch(() => {});
-  return Object.fromEntries(
-    Object.entries(await run).map(([name, tensor]) => [name, tensor.data as Float32Array]),
+const moved = (planes: Grey[]) =>
+  transfer(
+    planes,
+    planes.map((plane) => plane.data.buffer),
   );
-}
 
 /** With a model's name, its outputs for the view. With null, the view as a JPEG. */
-const use = (model: string | null, view: Grey) => (model ? infer(model, view) : toJpeg(view));
+const use = (model: string | null, ...planes: Grey[]): Promise<Outputs | ArrayBuffer> =>
+  model ? infer(model, [planes]) : toJpeg(planes);
 
 const pixels = {
-  async load(model: string, graph: Uint8Array) {
-    sessions.set(model, await InferenceSession.create(graph));
-    // The browser optimises WebAssembly once it has run for a while. Python is still starting now.
-    for (let run = 0; run < WARM_UP_RUNS; run++) await infer(model, blank(768, 256));
+  load,
+  infer,
+  combine: async (model: string, stack: Grey[][]) => moved(await combine(model, stack)),
+
+  /** The browser optimises WebAssembly once it has run for a while. Python is still starting now. */
+  async warmUp(model: string) {
+    for (let run = 0; run < WARM_UP_RUNS; run++) await use(model, blank(768, 256));
+  },
+
+  /** The seconds that each of several runs takes, on an input of that shape. */
+  async time(model: string, [count, bands, height, width]: number[], runs: number) {
+    const plane = blank(width, height);
+    plane.data.set(plane.data.map((_, i) => Math.imul(i, 0x9e3779b1) >>> 24));
+    const [stack, seconds] = [Array(count).fill(Array(bands).fill(plane)), [] as number[]];
+    for (let run = 0; run < runs; run++) {
+      const start = performance.now();
+      await infer(model, stack);
+      seconds.push((performance.now() - start) / 1000);
+    }
+    return seconds;
   },
 
   /** Reads the header only. */
@@ -75,7 +75,7 @@ const pixels = {
 
   hold: (id: number) => decoding(picture(id).hold()),
   prepare: (id: number, regions: Region[]) => decoding(picture(id).prepare(regions)),
-  close: (id: number) => void pictures.delete(id),
+  close: (id: number) => void (pictures.delete(id) || scenes.delete(id)),
 
   async take(id: number, view: View): Promise<Grey> {
     const [grey] = await decoding(picture(id).take([view]));
@@ -87,6 +87,14 @@ const pixels = {
   async takeAndUse(id: number, model: string | null, views: View[]) {
     return Promise.all((await decoding(picture(id).take(views))).map((grey) => use(model, grey)));
   },
+
+  sceneSize: async (id: number, origin?: Origin) => (await scene(id, origin)).size,
+
+  takeColour: async (id: number, origin: Origin | undefined, view: View) =>
+    moved(await (await scene(id, origin)).take(view)),
+
+  useColour: async (id: number, origin: Origin | undefined, model: string | null, view: View) =>
+    use(model, ...(await (await scene(id, origin)).take(view))),
 
   /** A stored crop as a grey PNG. */
   async toPng(jpeg: Blob): Promise<Uint8Array> {

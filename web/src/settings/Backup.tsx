@@ -29,14 +29,30 @@ export function Backup() {
     setBusy(true);
     const { restoreBackup } = await import("../store/backup");
     await restoreBackup(file).then(
-      (count) => tell(`Restored ${counted(count, "colony", "colonies")}.`),
+      ({ colonies, recordings, stills, flowerRuns }) => {
+        const others = (
+          [
+            [recordings, "recording"],
+            [stills, "entrance picture"],
+            [flowerRuns, "flower run"],
+          ] as const
+        )
+          .filter(([rows]) => rows.length)
+          .map(([rows, noun]) => counted(rows.length, noun));
+        tell(`Restored ${[counted(colonies.length, "colony", "colonies"), ...others].join(", ")}.`);
+      },
       (error) => complain(error, file.name),
     );
     setBusy(false);
   }
 
   async function deleteAll() {
-    if (!confirm("Delete all colonies, wings and settings on this device for good?")) return;
+    if (
+      !confirm(
+        "Delete all colonies, wings, recordings, flower visits and settings on this device for good?",
+      )
+    )
+      return;
     await wipe();
     tell("All records are deleted.");
   }
@@ -48,8 +64,8 @@ export function Backup() {
         {lasting
           ? "This browser has agreed to keep your records."
           : "This browser may clear your records when space is short, and Safari does after a week unused. Adding beelens to the home screen protects them."}{" "}
-        Restoring adds a backup's records to those here. Where both have a wing or colony, the later
-        version stays.
+        Restoring adds a backup's records to those here. Where both have a record, the later version
+        stays.
       </p>
       <div class="row">
         <BackupButton />

@@ -8,9 +8,6 @@ export function SettingsPage() {
   const settings = useLive(readSettings, []);
   return (
     <>
-      <a class="back" href="#/">
-        ← All colonies
-      </a>
       <h1>Settings</h1>
       <Backup />
       {settings && <Limits edited={settings.edited} />}

@@ -1,9 +1,8 @@
 /** Every change to colonies and wings. Each is one transaction, and touches only what it names. */
 import type { ColonyRecord, Kept, Reading } from "../core/types";
 import { atomically, db } from "./db";
+import { fresh } from "./identity";
 import type { ColonyDetails, ColonyRow, WingRow } from "./schema";
-
-const fresh = () => ({ id: crypto.randomUUID(), changed: Date.now() });
 
 export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
@@ -15,6 +14,18 @@ export const outdate = (colonyIds: Iterable<string>) =>
 
 export function newColony(name: string, like?: ColonyRow): ColonyRow {
   return { caste: "worker", apiary: "", date: "", ...like, ...fresh(), name, queen: "", notes: "" };
+}
+
+/** All colonies but those that have only recordings of their entrance. */
+export async function wingColonies(): Promise<ColonyRow[]> {
+  const [colonies, filmed] = await Promise.all([
+    db.colonies.toArray(),
+    db.recordings.orderBy("colonyId").keys(),
+  ]);
+  const bare = new Set(filmed as string[]);
+  for (const colonyId of bare)
+    if (await db.wings.where({ colonyId }).count()) bare.delete(colonyId);
+  return colonies.filter((colony) => !bare.has(colony.id));
 }
 
 export async function wingsOf(colonyId: string): Promise<WingRow[]> {
@@ -122,6 +133,7 @@ export function dropEmptySheets(ids: Iterable<string>) {
   });
 }
 
+/** With its wings. A colony that has recordings stays, for them. */
 export function deleteColony(id: string) {
   return atomically(async () => {
     const wings = await wingsOf(id);
@@ -129,9 +141,9 @@ export function deleteColony(id: string) {
     await Promise.all([
       db.wings.bulkDelete(ids),
       db.images.bulkDelete(ids),
-      db.colonies.delete(id),
       db.summaries.delete(id),
     ]);
+    if (!(await db.recordings.where({ colonyId: id }).count())) await db.colonies.delete(id);
     await dropEmptySheets(wings.map((wing) => wing.sheetId));
   });
 }

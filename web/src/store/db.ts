@@ -1,26 +1,21 @@
 /** The database in IndexedDB. */
 import Dexie, { type Table } from "dexie";
 import type { Summary } from "../core/types";
-import {
-  type ColonyRow,
-  FORMAT,
-  type SettingRow,
-  type Settings,
-  type SheetRow,
-  type WingRow,
-} from "./schema";
+import { ENTRANCE_INDEXES } from "../entrance/schema";
+import { FLOWER_INDEXES } from "../flowers/schema";
+import { FORMAT, type Rows, type SettingRow, type Settings } from "./schema";
 
-export const db = new Dexie("beelens", { cache: "disabled" }) as Dexie & {
-  colonies: Table<ColonyRow, string>;
-  sheets: Table<SheetRow, string>;
-  wings: Table<WingRow, string>;
-  settings: Table<SettingRow, string>;
-  images: Table<{ id: string; jpeg: ArrayBuffer }, string>;
-  /** A cache that any change to a colony's wings empties. `stamp` names all else that it rests on. */
-  summaries: Table<{ id: string; stamp: string; summary: Summary | null }, string>;
-};
+type Tables = { [Name in keyof Rows]: Table<Rows[Name], string> };
 
-db.version(FORMAT).stores({
+export const db = new Dexie("beelens", { cache: "disabled" }) as Dexie &
+  Tables & {
+    parts: Table<{ owner: string; name: string; bytes: Uint8Array<ArrayBuffer> }, [string, string]>;
+    images: Table<{ id: string; jpeg: ArrayBuffer }, string>;
+    /** A cache that any change to a colony's wings empties. `stamp` names all else that it rests on. */
+    summaries: Table<{ id: string; stamp: string; summary: Summary | null }, string>;
+  };
+
+db.version(1).stores({
   colonies: "id",
   sheets: "id, fingerprint",
   wings: "id, colonyId, sheetId",
@@ -28,6 +23,8 @@ db.version(FORMAT).stores({
   images: "id",
   summaries: "id",
 });
+// Format 2 only adds tables.
+db.version(FORMAT).stores({ parts: "[owner+name]", ...ENTRANCE_INDEXES, ...FLOWER_INDEXES });
 
 /** All of it is saved, or none. */
 export const atomically = <T>(work: () => Promise<T>) => db.transaction("rw", db.tables, work);

@@ -1,17 +1,16 @@
 /** The stored format. Changing it needs a new `FORMAT`, and migrations of the database and of backups. */
 import * as v from "valibot";
+import { ENTRANCE_ROWS } from "../entrance/schema";
+import { FLOWER_ROWS } from "../flowers/schema";
+import { identity, pair, unknowable } from "./identity";
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 
-const pair = v.strictTuple([v.number(), v.number()]);
 const row = v.strictTuple([v.number(), v.number(), v.number()]);
-const unknowable = v.nullable(v.number());
 const landmarks = v.pipe(v.array(v.strictTuple([unknowable, unknowable])), v.length(19));
 const affine = v.strictTuple([row, row]);
 /** Its JPEG is in `images`, under its owner's id. */
 const image = v.nullable(v.object({ size: pair, toPicture: affine }));
-/** `changed` is in milliseconds since 1970. Of two copies of a row, the later wins. */
-const identity = { id: v.pipe(v.string(), v.uuid()), changed: v.number() };
 
 /** As `beelens/browser/records.py` reads and writes it. */
 const wingRecord = v.object({
@@ -85,7 +84,11 @@ export const ROWS = {
       value: v.array(v.object({ name: v.string(), base64: v.string() })),
     }),
   ]),
+  ...ENTRANCE_ROWS,
+  ...FLOWER_ROWS,
 };
+
+export type Rows = { [Name in keyof typeof ROWS]: v.InferOutput<(typeof ROWS)[Name]> };
 
 export type Point = v.InferOutput<typeof pair>;
 export type Affine = v.InferOutput<typeof affine>;

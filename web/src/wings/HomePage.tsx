@@ -1,17 +1,19 @@
 import { fetchBytes } from "../host/models";
 import { BackupButton } from "../settings/Backup";
-import { db, readSettings } from "../store/db";
+import { wingColonies } from "../store/colonies";
+import { readSettings } from "../store/db";
+import { picked } from "../ui/drop";
 import { useLive } from "../ui/hooks";
 import { measure } from "./batch";
 import { ColonyTable } from "./ColonyTable";
-import { IntakeButtons, picked } from "./Intake";
+import { IntakeButtons } from "./Intake";
 
 async function trySample() {
   measure(picked([new File([await fetchBytes("sample.jpg")], "Sample of drawn wings.jpg")]));
 }
 
 export function HomePage() {
-  const colonies = useLive(() => db.colonies.toArray(), []);
+  const colonies = useLive(wingColonies, []);
   const settings = useLive(readSettings, []);
   return (
     <>

@@ -4,16 +4,11 @@ import { call, run } from "../core/engine";
 import type { Reading } from "../core/types";
 import { addSheet, byName, dropEmptySheets, newColony, readBefore } from "../store/colonies";
 import { db } from "../store/db";
+import { fingerprint } from "../store/fingerprint";
 import type { ColonyRow, SheetRow, WingRow } from "../store/schema";
+import type { Drop } from "../ui/drop";
 import { complain } from "../ui/notices";
 import { go, route } from "../ui/route";
-
-export interface Drop {
-  /** By path. */
-  files: Map<string, File>;
-  /** The paths that came inside each dropped folder. */
-  folders: string[][];
-}
 
 export interface Batch {
   total: number;
@@ -33,16 +28,6 @@ export const batch = signal<Batch | null>(null);
 export const originals = new Map<string, File>();
 
 let queue: Promise<unknown> = Promise.resolve();
-
-/** The size and name, and a hash of the start, since phones give every photo one name. */
-async function fingerprint(path: string, file: File): Promise<string> {
-  const start = await file
-    .slice(0, 1 << 16)
-    .arrayBuffer()
-    .catch(() => new ArrayBuffer(0));
-  const hash = new Uint32Array(await crypto.subtle.digest("SHA-256", start), 0, 2);
-  return `${file.size} ${hash.join(" ")} ${path}`;
-}
 
 export const isOriginal = async (sheet: SheetRow, file: File) =>
   sheet.fingerprint === (await fingerprint(sheet.path, file));

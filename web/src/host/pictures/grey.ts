@@ -1,4 +1,4 @@
-/** Rows of samples to grey, as `beelens/host/pictures.py` converts them. */
+/** Rows of samples to grey, or to one band of colour, as `beelens/host/pictures.py` converts them. */
 
 export const luma = (red: number, green: number, blue: number) =>
   (Math.imul(red, 19595) + Math.imul(green, 38470) + Math.imul(blue, 7471) + 0x8000) >> 16;
@@ -15,6 +15,8 @@ export interface Layout {
   alpha?: number;
   /** The grey of each value of the first channel, or of its high byte. */
   levels?: Uint8Array;
+  /** The same for red, green and blue, where they differ. */
+  palette?: Uint8Array[];
   littleEndian?: boolean;
   /** The one colour that stands for clear. */
   clear?: number[];
@@ -25,6 +27,16 @@ export function ramp(depth: number): Uint8Array {
   const count = 1 << Math.min(depth, 8);
   return Uint8Array.from({ length: count }, (_, value) => (value * 255) / (count - 1));
 }
+
+/** A layout for each band. The luma of three equal values is that value. */
+export const bandsOf = (layout: Layout, inColour = false): Layout[] =>
+  inColour
+    ? [0, 1, 2].map((band) => ({
+        ...layout,
+        colour: layout.colour?.map((_, __, all) => all[band]) as Layout["colour"],
+        levels: layout.palette?.[band] ?? layout.levels,
+      }))
+    : [layout];
 
 /** The hottest loop of a colour scan. On its own, it is compiled for small integers. */
 function lumaOfRow(
@@ -73,11 +85,14 @@ export function eachRow(
   pixels: Uint8Array,
   { width, height }: { width: number; height: number },
   layout: Layout,
-  row: (grey: Uint8Array) => void,
+  row: (levels: Uint8Array, band: number) => void,
+  inColour = false,
 ): void {
-  const grey = new Uint8Array(width);
+  const [grey, bands] = [new Uint8Array(width), bandsOf(layout, inColour)];
   for (let y = 0; y < height; y++) {
-    toGrey(pixels.subarray(y * width * layout.channels), layout, grey);
-    row(grey);
+    for (const [band, own] of bands.entries()) {
+      toGrey(pixels.subarray(y * width * layout.channels), own, grey);
+      row(grey, band);
+    }
   }
 }

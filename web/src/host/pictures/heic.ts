@@ -29,13 +29,13 @@ export async function open(file: Blob): Promise<Source> {
     width: image.get_width(),
     height: image.get_height(),
   }));
-  const read = (row: (grey: Uint8Array) => void) =>
+  const read: Source["read"] = (row, inColour) =>
     withImage(file, async (image) => {
       const target = new ImageData(size.width, size.height);
       const decoded = await new Promise((done) => image.display(target, done));
       if (!decoded) throw damaged("the HEIC picture does not decode");
       const layout = { depth: 8, channels: 4, colour: [0, 1, 2] as [0, 1, 2], alpha: 3 };
-      eachRow(new Uint8Array(target.data.buffer), size, layout, row);
+      eachRow(new Uint8Array(target.data.buffer), size, layout, row, inColour);
     });
   return { ...size, orientation: 1, workingBytes: 10 * size.width * size.height, read };
 }

@@ -5,12 +5,13 @@
 import { damaged } from "../errors";
 import { inverseDct } from "./jpeg-idct";
 import { huffmanTable, Scan, type ScanHeader, ZIGZAG } from "./jpeg-scan";
-import { decodedByBrowser } from "./native";
+import { BYTES_PER_PIXEL, rawOf, rowsOf } from "./native";
 import { exifOrientation } from "./orientation";
 import { bytesOf, type Source, textOf } from "./source";
 
 const [BASELINE, EXTENDED, PROGRESSIVE, HUFFMAN] = [0xc0, 0xc1, 0xc2, 0xc4];
 const [END, SCAN, QUANTISATION, RESTART, EXIF, ADOBE] = [0xd9, 0xda, 0xdb, 0xdd, 0xe1, 0xee];
+const COMMENT = 0xfe;
 // Real files have about ten. Each costs a pass over the picture.
 const MAX_SCANS = 100;
 
@@ -161,16 +162,25 @@ function decode(bytes: Uint8Array, frame: Frame, row: (grey: Uint8Array) => void
   }
 }
 
+/** Without its EXIF block, so that no browser turns it. A browser would fill a missing end with grey. */
+async function bare(file: Blob): Promise<Blob> {
+  const bytes = await bytesOf(file);
+  for (const [marker, body, end] of segments(bytes)) {
+    if (marker === END) return new Blob([bytes]);
+    if (marker === EXIF) bytes[end - body.length - 3] = COMMENT;
+  }
+  throw damaged("the file ends early");
+}
+
 export async function open(file: Blob): Promise<Source> {
   // Thumbnails and profiles come before the frame's header, and rarely pass a megabyte.
   const frame = frameOf(await bytesOf(file, 0, 8 << 20));
-  if (!frame.hasLuma) return decodedByBrowser(file, frame.width * frame.height);
-  const read = async (row: (grey: Uint8Array) => void) => decode(await bytesOf(file), frame, row);
-  return {
-    width: frame.width,
-    height: frame.height,
-    orientation: frame.orientation,
-    workingBytes: file.size,
-    read,
-  };
+  const { width, height, orientation } = frame;
+  const raw = () => bare(file).then(rawOf);
+  const read: Source["read"] = async (row) =>
+    frame.hasLuma
+      ? decode(await bytesOf(file), frame, (grey) => row(grey, 0))
+      : rowsOf(await raw(), row);
+  const workingBytes = frame.hasLuma ? file.size : BYTES_PER_PIXEL * width * height;
+  return { width, height, orientation, workingBytes, read, raw };
 }

@@ -20,7 +20,11 @@ const steps = (orientation: number) => ({
   flipY: [3, 4, 6, 7].includes(orientation),
 });
 
-export const displayedSize = ({ width, height, orientation }: Source): Size =>
+export const displayedSize = ({
+  width,
+  height,
+  orientation,
+}: Pick<Source, "width" | "height" | "orientation">): Size =>
   steps(orientation).swap ? [height, width] : [width, height];
 
 export function storedRegion(shown: Region, source: Source): Region {

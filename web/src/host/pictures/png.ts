@@ -1,6 +1,6 @@
 /** PNG row by row. The libraries decode it whole, which for a large scan is gigabytes. */
 import { damaged } from "../errors";
-import { type Layout, luma, onWhite, ramp, toGrey } from "./grey";
+import { bandsOf, type Layout, luma, onWhite, ramp, toGrey } from "./grey";
 import { exifOrientation } from "./orientation";
 import { bytesOf, type Source, textOf, viewOf } from "./source";
 
@@ -42,6 +42,9 @@ function layoutOf(header: Map<string, Uint8Array>, depth: number, type: number):
   if (type === 3 && palette) {
     layout.levels = new Uint8Array(256).map((_, i) =>
       onWhite(luma(palette[3 * i], palette[3 * i + 1], palette[3 * i + 2]), clear?.[i] ?? 255),
+    );
+    layout.palette = [0, 1, 2].map((band) =>
+      new Uint8Array(256).map((_, i) => onWhite(palette[3 * i + band], clear?.[i] ?? 255)),
     );
   } else if (type === 0 && (depth < 8 || (clear && depth === 8))) {
     layout.levels = ramp(depth);
@@ -92,10 +95,14 @@ function inflated(file: Blob): ReadableStreamDefaultReader<Uint8Array> {
 }
 
 /** Reads the rows of one picture or interlaced pass after another. */
-function passReader(stream: ReadableStreamDefaultReader<Uint8Array>, layout: Layout) {
-  const bits = layout.depth * layout.channels;
+function passReader(stream: ReadableStreamDefaultReader<Uint8Array>, bands: Layout[]) {
+  const bits = bands[0].depth * bands[0].channels;
   let rest: Uint8Array = new Uint8Array(0);
-  return async (width: number, height: number, each: (grey: Uint8Array, y: number) => void) => {
+  return async (
+    width: number,
+    height: number,
+    each: (levels: Uint8Array, band: number, y: number) => void,
+  ) => {
     const length = 1 + Math.ceil((width * bits) / 8);
     let [line, above] = [new Uint8Array(length), new Uint8Array(length)];
     const grey = new Uint8Array(width);
@@ -112,8 +119,10 @@ function passReader(stream: ReadableStreamDefaultReader<Uint8Array>, layout: Lay
         rest = rest.subarray(part.length);
       }
       unfilter(line[0], line.subarray(1), above.subarray(1), Math.ceil(bits / 8));
-      toGrey(line.subarray(1), layout, grey);
-      each(grey, y);
+      for (const [band, layout] of bands.entries()) {
+        toGrey(line.subarray(1), layout, grey);
+        each(grey, band, y);
+      }
     }
   };
 }
@@ -129,21 +138,27 @@ export async function open(file: Blob): Promise<Source> {
   const [width, height] = [viewOf(basics).getUint32(0), viewOf(basics).getUint32(4)];
   const [layout, interlaced] = [layoutOf(header, basics[8], basics[9]), basics[12] === 1];
 
-  async function read(row: (grey: Uint8Array) => void) {
-    const stream = inflated(file);
-    const pass = passReader(stream, layout);
+  const read: Source["read"] = async (row, inColour) => {
+    const [stream, bands] = [inflated(file), bandsOf(layout, inColour)];
+    const pass = passReader(stream, bands);
     if (interlaced) {
-      const whole = new Uint8Array(width * height);
+      const wholes = bands.map(() => new Uint8Array(width * height));
       for (const [left, top, dx, dy] of ADAM7) {
-        await pass(Math.ceil((width - left) / dx), Math.ceil((height - top) / dy), (grey, y) => {
-          const start = (top + y * dy) * width + left;
-          for (let x = 0; x < grey.length; x++) whole[start + x * dx] = grey[x];
-        });
+        await pass(
+          Math.ceil((width - left) / dx),
+          Math.ceil((height - top) / dy),
+          (grey, band, y) => {
+            const start = (top + y * dy) * width + left;
+            for (let x = 0; x < grey.length; x++) wholes[band][start + x * dx] = grey[x];
+          },
+        );
       }
-      for (let y = 0; y < height; y++) row(whole.subarray(y * width, (y + 1) * width));
+      for (const [band, whole] of wholes.entries()) {
+        for (let y = 0; y < height; y++) row(whole.subarray(y * width, (y + 1) * width), band);
+      }
     } else await pass(width, height, row);
     await stream.cancel().catch(() => {});
-  }
+  };
   const orientation = exif ? exifOrientation(exif) : 1;
   return { width, height, orientation, workingBytes: interlaced ? width * height : 0, read };
 }

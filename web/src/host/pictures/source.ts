@@ -1,3 +1,5 @@
+import type { Raw } from "../raw";
+
 /** What every decoder provides. None goes through a canvas, which alters and caps pixels. */
 export interface Source {
   /** As stored, before `orientation`. */
@@ -7,8 +9,12 @@ export interface Source {
   orientation: number;
   /** The memory that decoding takes, besides the rows that it hands over. */
   workingBytes: number;
-  /** Decodes from the top. A row of grey is valid only during its call. */
-  read(row: (grey: Uint8Array) => void): Promise<void>;
+  /** Decodes from the top: grey, or bands 0 to 2 for red, green and blue. A row is valid only during its call. */
+  read(row: (levels: Uint8Array, band: number) => void, inColour?: boolean): Promise<void>;
+  /** Its three bands are luma and chroma instead. */
+  ycbcr?: boolean;
+  /** Where this is given, it is the way to colour, and `read` gives only grey. */
+  raw?(): Promise<Raw>;
 }
 
 const SMALL_FILE = 4 << 20;

@@ -1,7 +1,7 @@
 /** TIFF, a strip or a row of tiles at a time. */
 import { fromBlob, type GeoTIFFImage, getDecoder } from "geotiff";
 import { damaged, InputError } from "../errors";
-import { type Layout, luma, ramp, toGrey } from "./grey";
+import { bandsOf, type Layout, luma, ramp, toGrey } from "./grey";
 import { decodeLzw } from "./lzw";
 import { bytesOf, type Source, viewOf } from "./source";
 
@@ -36,9 +36,10 @@ async function layoutOf(image: GeoTIFFImage, compression: number): Promise<Layou
   const entry = (colour: number, i: number) => palette[(colour << depth) + i] >> 8;
   if (extra) layout.alpha = kind === RGB ? 3 : 1;
   if (kind === RGB) layout.colour = [0, 1, 2];
-  else if (kind === PALETTE)
+  else if (kind === PALETTE) {
     layout.levels = ramp(depth).map((_, i) => luma(entry(0, i), entry(1, i), entry(2, i)));
-  else if (kind === WHITE_IS_ZERO) layout.levels = ramp(depth).reverse();
+    layout.palette = [0, 1, 2].map((band) => ramp(depth).map((_, i) => entry(band, i)));
+  } else if (kind === WHITE_IS_ZERO) layout.levels = ramp(depth).reverse();
   else if (depth < 8) layout.levels = ramp(depth);
   return layout;
 }
@@ -99,7 +100,10 @@ export async function open(file: Blob): Promise<Source> {
   };
   const decoder = await getDecoder(compression, parameters as never);
 
-  async function read(row: (grey: Uint8Array) => void) {
+  const ycbcr = (await tag(image, 262))[0] === YCBCR;
+
+  const read: Source["read"] = async (row, inColour) => {
+    const bands = bandsOf(ycbcr && inColour ? { ...layout, colour: [0, 1, 2] } : layout, inColour);
     let [ahead, aheadStart] = [new Uint8Array(0), 0];
     /** Strips are often one row each, and a read from the file costs more than decoding one. */
     async function stored(start: number, length: number) {
@@ -121,7 +125,7 @@ export async function open(file: Blob): Promise<Source> {
       if (data.length < size) throw damaged("rows are missing");
       return data;
     }
-    const grey = new Uint8Array(across * tileWidth);
+    const rowsOut = bands.map(() => new Uint8Array(across * tileWidth));
     for (let top = 0; top < height; ) {
       const [band, first] = [Math.floor(top / tileHeight), top % tileHeight];
       const rows = Math.min(batch, tileHeight - first, height - top);
@@ -136,11 +140,19 @@ export async function open(file: Blob): Promise<Source> {
           if (predictor === 2 && compression !== RAW)
             for (const line of lines) undoDifferences(line, bits / 8, layout);
           const samples = planes > 1 ? interleave(lines, bits / 8) : lines[0];
-          toGrey(samples, layout, grey.subarray(x * tileWidth, (x + 1) * tileWidth));
+          for (const [i, out] of rowsOut.entries())
+            toGrey(samples, bands[i], out.subarray(x * tileWidth, (x + 1) * tileWidth));
         });
-        row(grey.subarray(0, width));
+        for (const [i, out] of rowsOut.entries()) row(out.subarray(0, width), i);
       }
     }
-  }
-  return { width, height, orientation, workingBytes: 2 * batch * rowBytes * across * planes, read };
+  };
+  return {
+    width,
+    height,
+    orientation,
+    workingBytes: 2 * batch * rowBytes * across * planes,
+    read,
+    ycbcr,
+  };
 }

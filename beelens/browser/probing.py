@@ -1,0 +1,55 @@
+"""Jobs by which the parity suite and the benchmarks look into the browser's host."""
+
+from beelens.browser import looking
+from beelens.browser.bridge import Report
+from beelens.browser.records import Json
+from beelens.pipeline import in_order
+from beelens.ports import Frame, Outputs, SceneHost
+from beelens.views import Region, Size, View, letterbox
+
+
+def _view(fields: Json) -> View:
+    return View(**fields | {"region": Region(**fields["region"])})
+
+
+async def take(host: SceneHost, report: Report, path: str, views: list[Json]) -> list[bytes]:
+    scene = await host.open_scene(path)
+    return [(await scene.read(_view(view))).tobytes() for view in views]
+
+
+async def infer(
+    host: SceneHost, report: Report, path: str, model: str, views: list[Json]
+) -> list[Outputs]:
+    return await (await host.open_scene(path)).run(model, [_view(view) for view in views])
+
+
+async def stacked(
+    host: SceneHost, report: Report, paths: list[str], model: str, combiner: str
+) -> Outputs:
+    return await looking.stacked(host, paths, model, combiner)
+
+
+async def watch(host: SceneHost, report: Report, path: str, start: float, at: list[float]) -> Json:
+    seen = await looking.watch(host, path, start, at)
+    return vars(seen) | {
+        name: [(frame.index, frame.time, frame.rgb.tobytes()) for frame in frames]
+        for name, frames in (("frames", seen.frames), ("sought", seen.sought))
+    }
+
+
+async def one_pass(
+    host: SceneHost, report: Report, path: str, model: str, size: Size, limit: int
+) -> int:
+    """A model on the letterbox of each frame, up to `limit` of them. Gives their number."""
+    video = await host.open_video(path)
+    view, _ = letterbox(video.size, size)
+
+    async def work(frame: Frame) -> None:
+        await frame.scene.run(model, [view])
+        frame.scene.close()
+
+    count = 0
+    async for _ in in_order(work, video.frames(), host.concurrency):
+        if (count := count + 1) == limit:
+            break
+    return count

@@ -1,0 +1,168 @@
+"""Colour pictures and videos: the same pixels, times and refusals in both hosts."""
+
+import av
+import numpy as np
+import onnx
+import pytest
+from PIL import Image
+
+from beelens.browser import looking
+from beelens.errors import InputError
+from beelens.geometry import similarity
+from beelens.host import pictures
+from beelens.host.scenes import LocalSceneHost
+from beelens.host.views import take
+from beelens.views import Region, View, letterbox
+from parity import videos
+from parity.compare import encoded, same_pixels
+from parity.files import BAD, EXACT, LOSSY
+from parity.scenes import finish, released, watched
+
+FILM = videos.film()
+# Grey levels between two decoders of a lossy picture, on average.
+LOSSY_MEAN = 1.5
+# Grey levels between the hosts' frames: on average, and at most. FFmpeg rounds more coarsely.
+FRAME_MEAN, FRAME_MOST = 2, 4
+
+
+def noise(size, seed=0):
+    return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (*size[::-1], 3), np.uint8))
+
+
+def gaps(a, b):
+    return np.abs(a.astype(int) - b)
+
+
+@pytest.fixture(scope="module")
+def picture():
+    grain = np.random.default_rng(0).normal(0, 3, (131, 203, 3))
+    return Image.fromarray((videos.film(1, (203, 131))[0] + grain).clip(0, 255).astype(np.uint8))
+
+
+@pytest.mark.parametrize("name", EXACT | LOSSY)
+def test_same_colours(probe, picture, tmp_path, name):
+    (tmp_path / name).write_bytes((EXACT | LOSSY)[name](picture))
+    ours = np.asarray(pictures.decode(pictures.read_header(tmp_path / name), "RGB"))
+    whole, _ = letterbox(picture.size, picture.size)
+    [theirs] = probe.take_colour((tmp_path / name).read_bytes(), [whole])
+    if name in EXACT:
+        same_pixels(name, ours, theirs)
+    assert gaps(ours, theirs).mean() < LOSSY_MEAN
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_picture_is_refused_with_the_cause(probe, picture, tmp_path, name):
+    save, cause = BAD[name]
+    (tmp_path / name).write_bytes(save(picture))
+    with pytest.raises(InputError, match=cause):
+        finish(LocalSceneHost().open_scene(str(tmp_path / name)))
+    with pytest.raises(InputError, match=cause):
+        probe.take_colour(save(picture), [])
+
+
+def test_colour_letterbox(probe):
+    sizes = np.random.default_rng(0).integers(1, (500, 400), (40, 2)).tolist()
+    for seed, size in enumerate([*sizes, (1920, 1080), (720, 1280), (640, 5), (1, 1), (9, 900)]):
+        source = noise(size, seed)
+        views = [letterbox(source.size, canvas)[0] for canvas in ((640, 384), (160, 96))]
+        for view, pixels in zip(views, probe.take_colour(encoded(source), views), strict=True):
+            same_pixels(str(view), take(source, view), pixels)
+
+
+@pytest.mark.parametrize(
+    "saved", ["colour.png", "orientation-6.jpg", "orientation-7.jpg", "orientation-3.jpg"]
+)
+def test_turned_and_reduced_colour_views(probe, tmp_path, saved):
+    (tmp_path / saved).write_bytes(EXACT[saved](noise((701, 533))))
+    source = pictures.decode(pictures.read_header(tmp_path / saved), "RGB")
+    rng, views = np.random.default_rng(0), []
+    for _ in range(20):
+        corners = rng.uniform(-100, 800, (2, 2))
+        region = Region.around(corners, source.size, rng.uniform(1, 12))
+        turn = similarity(rng.uniform(0.3, 4), rng.uniform(0, 7), np.full(2, 40), corners.mean(0))
+        resized = region.resized(rng.uniform(0.1, 1))
+        views += [View.through(region, resized, (96, 64), turn), View(region, resized, resized)]
+    for view, pixels in zip(
+        views, probe.take_colour((tmp_path / saved).read_bytes(), views), strict=True
+    ):
+        same_pixels(str(view), take(source, view), pixels)
+
+
+def test_stacks_and_their_combination(probe, tmp_path):
+    bodies = {"same": "out = Identity(image)", "mean": "out = ReduceMean<axes=[0]>(image)"}
+    releases = {}
+    for stem, body in bodies.items():
+        header = '<ir_version: 8, opset_import: ["": 17]> g (float[n,3,h,w] image)'
+        graph = onnx.parser.parse_model(f"{header} => (float[m,3,h,w] out) {{ {body} }}")
+        releases[stem] = released(tmp_path, stem, graph.SerializeToString())
+        probe.use_graph(stem, tmp_path / f"{stem}.onnx")
+    files = [encoded(noise((37, 21), seed)) for seed in range(2)]
+    for place, data in enumerate(files):
+        (tmp_path / f"{place}.png").write_bytes(data)
+    paths = [str(tmp_path / f"{place}.png") for place in range(2)]
+    ours = finish(looking.stacked(LocalSceneHost(releases), paths, "same", "mean"))["out"]
+    assert (probe.stacked("same", files, "mean")["out"] == ours).all()
+    mean = np.mean([noise((37, 21), seed) for seed in range(2)], 0).transpose(2, 0, 1)
+    assert np.abs(ours.reshape(2, 3, 21, 37)[1] * 255 - mean).max() < 0.501
+
+
+def same_frames(ours, theirs, most=FRAME_MOST):
+    assert [frame.index for frame in theirs] == [frame.index for frame in ours] != []
+    assert [f.time for f in theirs] == pytest.approx([f.time for f in ours], abs=1e-6)
+    differences = np.array([gaps(a.rgb, b.rgb) for a, b in zip(ours, theirs, strict=True)])
+    assert differences.mean() <= FRAME_MEAN
+    assert differences.max() <= most
+
+
+@pytest.mark.parametrize("name", videos.GOOD)
+def test_same_frames_at_the_same_times(probe, tmp_path, name):
+    saving = videos.GOOD[name]
+    asked = saving.save(tmp_path / name, FILM), saving.time(22), [0, saving.time(33), 99]
+    ours, theirs = watched(*asked), probe.watched(*asked)
+    assert (theirs.size, theirs.problem, theirs.created) == (ours.size, "", None)
+    assert theirs.duration == pytest.approx(ours.duration, abs=0.35)
+    # For these, one side interpolates the chroma and the other does not.
+    most = 16 if name.startswith(("mjpeg", "10-bit")) else FRAME_MOST
+    same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, most)
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "mjpeg.avi", "vp9.webm"])
+def test_a_video_cut_off_ends_at_the_same_place(probe, tmp_path, name):
+    path = videos.cut_off(videos.GOOD[name].save(tmp_path / name, FILM))
+    ours, theirs = watched(path), probe.watched(path, at=[99])
+    same_frames(ours.frames, theirs.frames, 16)
+    assert theirs.problem == ours.problem != ""
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "mjpeg.avi"])
+def test_damage_in_the_middle_costs_only_the_frames_near_it(probe, tmp_path, name):
+    path = videos.GOOD[name].save(tmp_path / name, FILM)
+    with av.open(path) as container:
+        start, size = [(packet.pos, packet.size) for packet in container.demux()][20]
+    data = path.read_bytes()
+    path.write_bytes(data[:start] + b"\x55" * size + data[start + size :])
+    for seen in (watched(path), probe.watched(path)):
+        indices = [frame.index for frame in seen.frames]
+        assert (indices[:5], indices[-10:], seen.problem) == ([*range(5)], [*range(30, 40)], "")
+        assert len(indices) < 40
+
+
+@pytest.mark.parametrize("tag", ["creation_time", "com.apple.quicktime.creationdate"])
+def test_same_start_of_recording(probe, tmp_path, tag):
+    path = videos.Saving(tags={tag: "2026-06-01T12:00:00+0200"}).save(tmp_path / "a.mp4", FILM[:2])
+    assert probe.watched(path).created == watched(path).created is not None
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("a.mp4", lambda path: videos.HEVC.save(path, FILM[:2]), r"HEVC \(H.265\)\. Film in H.264"),
+        ("a.avi", lambda path: videos.Saving().save(path, FILM[:2]), "H264 in AVI"),
+        ("a.mp4", lambda path: path.write_bytes(b"Dear beekeeper, " * 50), "not an MP4"),
+        ("a.mp4", lambda path: path.touch(), "empty"),
+    ],
+)
+def test_a_video_that_cannot_be_used_is_refused_with_the_cause(probe, tmp_path, name, make, cause):
+    make(tmp_path / name)
+    with pytest.raises(InputError, match=cause):
+        probe.watched(tmp_path / name)

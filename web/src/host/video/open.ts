@@ -1,0 +1,134 @@
+/** A video file's frames as scenes. `beelens/browser/scenes.py` calls this. */
+import { asInputError, InputError } from "../errors";
+import { OpenScene, type Scope } from "../open-scene";
+import { bytesOf, textOf } from "../pictures/source";
+import type { Size } from "../views";
+import { countBelow, type Reel, type Refusal } from "./reel";
+
+export interface Frame {
+  index: number;
+  time: number;
+  scene: OpenScene;
+}
+
+/** Of a picture that is stored at `size` with that EXIF orientation. */
+export const shownSize = ([width, height]: Size, orientation: number): Size =>
+  orientation > 4 ? [height, width] : [width, height];
+
+class Reader {
+  private readonly frames: ReturnType<Reel["read"]>;
+  /** Undefined is the end, and null a frame that is damaged. */
+  private readonly coming: Promise<Frame | null | undefined>[] = [];
+  private last: number;
+  private closed = false;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly reel: Reel,
+    first: number,
+    private readonly ahead: number,
+  ) {
+    this.frames = reel.read(first);
+    this.last = first - 1;
+    scope.open.add(this);
+  }
+
+  private async fetch() {
+    const { size, orientation, times } = this.reel;
+    const { value, done } = await this.frames.next();
+    if (done || this.closed) return;
+    const { index, frame } = value;
+    const scene = new OpenScene(
+      this.scope,
+      { frame, size, orientation },
+      shownSize(size, orientation),
+    );
+    const sound = !(frame instanceof Blob) || (await scene.decode().catch(() => false));
+    return sound ? { index, time: times[index], scene } : null;
+  }
+
+  async take(): Promise<Frame | undefined> {
+    while (this.last + 1 < this.reel.times.length) {
+      this.scope.signal.throwIfAborted();
+      while (this.coming.length <= this.ahead)
+        this.coming.push(this.fetch().catch(() => undefined));
+      const frame = await this.coming.shift();
+      if (frame === null) continue;
+      this.last = frame?.index ?? this.last;
+      return frame;
+    }
+  }
+
+  get reached() {
+    return this.reel.times[this.last + 1] ?? this.reel.length;
+  }
+
+  get damaged() {
+    return this.reel.torn || this.last + 1 < this.reel.times.length;
+  }
+
+  close() {
+    this.closed = true;
+    this.scope.open.delete(this);
+    for (const frame of this.coming.splice(0)) frame.then((left) => left?.scene.close());
+    this.frames.return(undefined).catch(() => {});
+  }
+}
+
+class OpenVideo {
+  readonly size: Size;
+  readonly duration: number;
+  readonly tags: Record<string, string>;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly reel: Reel,
+  ) {
+    this.size = shownSize(reel.size, reel.orientation);
+    this.duration = reel.duration;
+    this.tags = reel.tags;
+    scope.open.add(this);
+  }
+
+  frames(start: number) {
+    const { scope, reel } = this;
+    return new Reader(scope, reel, countBelow(reel.times, start), scope.pool.workers.length);
+  }
+
+  /** The key frame before `time` if that is within `near` seconds, and otherwise the frame at it. */
+  async frameAt(time: number, near: number): Promise<Frame | undefined> {
+    const { times, keys } = this.reel;
+    const exact = Math.min(countBelow(times, time), times.length - 1);
+    const key = keys[countBelow(keys, exact + 1) - 1] ?? exact;
+    // A file that is cut off may list frames that it does not hold.
+    for (let index = times[exact] - times[key] <= near ? key : exact; ; index >>= 1) {
+      const reader = new Reader(this.scope, this.reel, index, 0);
+      const frame = await reader.take().finally(() => reader.close());
+      if (frame || !index) return frame;
+    }
+  }
+
+  close() {
+    if (this.scope.open.delete(this)) this.reel.close();
+  }
+}
+
+export async function openReel(file: Blob): Promise<Reel | Refusal> {
+  try {
+    const head = await bytesOf(file, 0, 12);
+    if (!head.length) throw new InputError("the file is empty");
+    const isAvi = textOf(head, 0, 4) === "RIFF" && textOf(head, 8, 4) === "AVI ";
+    return await (await (isAvi ? import("./avi") : import("./decoding"))).open(file);
+  } catch (error) {
+    throw asInputError(error);
+  }
+}
+
+export async function openVideo(scope: Scope, file: Blob): Promise<OpenVideo | Refusal> {
+  const reel = await openReel(file);
+  if (typeof reel === "string") return reel;
+  const video = new OpenVideo(scope, reel);
+  const first = await video.frameAt(0, 0);
+  first?.scene.close();
+  return first ? video : "NO_FRAME";
+}
