@@ -4,14 +4,16 @@ import argparse
 import io
 import sys
 
-from beelens.cli import app, wings
+from beelens.cli import app, entrance, wings
 from beelens.errors import InputError
+
+COMMANDS = {"app": app, "wings": wings, "entrance": entrance}
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser("beelens", description="Measure bees from pictures, offline.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, module in (("app", app), ("wings", wings)):
+    for name, module in COMMANDS.items():
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)

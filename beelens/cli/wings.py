@@ -1,13 +1,11 @@
 """Measure the wings in scans and photos, and report on each colony."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import get_args
 
-from tqdm import tqdm
-
-from beelens.api import Results, measure_wings
+from beelens.api.wings import Results, measure_wings
+from beelens.cli import batch
 from beelens.report.page import number
 from beelens.wings import exports
 from beelens.wings.colony import Caste
@@ -21,13 +19,7 @@ COLONIES_LISTED = 20
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="pictures, tables or folders")
-    add(
-        "--out",
-        type=Path,
-        default=Path("beelens-results"),
-        metavar="DIR",
-        help="default: %(default)s",
-    )
+    batch.add_arguments(parser, cluster=False)
     add("--colony", metavar="NAME", help="put all wings in this one colony")
     add("--caste", choices=get_args(Caste), default="worker")
     add("--classifier", action="append", default=[], metavar="FILE", help="an IdentiFly .dw.xml")
@@ -69,12 +61,7 @@ def run(args: argparse.Namespace) -> int:
         standard = Standard(
             "own", "the user's own", *zip(args.limits[::2], args.limits[1::2], strict=True)
         )
-    with tqdm(unit="file", delay=0.5, disable=None, leave=False) as bar:
-
-        def progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
+    with batch.bar() as progress:
         results = measure_wings(
             args.paths,
             colony=args.colony,
@@ -83,6 +70,8 @@ def run(args: argparse.Namespace) -> int:
             model=args.model,
             dw_png=args.out / "dw-png" if "dw-png" in args.export else None,
             skip=args.out,
+            finished=args.out / ".finished",
+            again=args.again,
             progress=progress,
         )
     if results.wings or not (args.out / "wings.csv").exists():
@@ -90,6 +79,5 @@ def run(args: argparse.Namespace) -> int:
         _summarise(results, results.write(args.out, standard, tables), args.out)
     else:
         print(f"No wing was read, so the earlier results in {args.out} are left as they are.")
-    for path, problem in (dict.fromkeys(results.empty, NO_WING) | results.problems).items():
-        print(f"{path}: {problem}.", file=sys.stderr)
-    return 1 if results.problems else 0
+    batch.finish(dict.fromkeys(results.empty, NO_WING))
+    return batch.finish(results.problems)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
-from contextlib import ExitStack, aclosing
+from contextlib import ExitStack, aclosing, closing
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,7 @@ from beelens.entrance.source import Source
 from beelens.entrance.tracker import Sighting, Tracker
 from beelens.geometry import Floats
 from beelens.pipeline import in_order
-from beelens.ports import Frame, SceneHost, Video
+from beelens.ports import Frame, Scene, SceneHost, Video
 from beelens.views import Size
 
 MODEL = "pose"
@@ -48,13 +48,14 @@ class _Found:
     length: float | None
 
 
-async def look(host: SceneHost, path: str) -> Still:
-    scene = await host.open_scene(path)
-    try:
-        bees, ramp = await find.find_bees(scene), await find.find_ramp(scene)
-    finally:
-        scene.close()
+async def study(host: SceneHost, scene: Scene) -> Still:
+    bees, ramp = await find.find_bees(scene), await find.find_ramp(scene)
     return Still(scene.size, bees, ramp, host.release(MODEL).version)
+
+
+async def look(host: SceneHost, path: str) -> Still:
+    with closing(await host.open_scene(path)) as scene:
+        return await study(host, scene)
 
 
 def drawn_bee(head: Floats, stinger: Floats) -> Bees:

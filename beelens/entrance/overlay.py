@@ -1,5 +1,6 @@
 """What to draw on a picture or a frame, in its pixels. Hosts only stroke lines and set text."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ import numpy as np
 
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk, Points, as_points, as_xy
+from beelens.entrance.job import Still
 from beelens.entrance.ramp import Ramp
 from beelens.entrance.tally import Traffic
 from beelens.entrance.tracks import runs
@@ -20,6 +22,7 @@ BEE, RAMP, ENTRANCE, ZONE, TEXT = "#f0e442", "#56b4e9", "#e69f00", "#cc79a7", "#
 TRACKS = (BEE, RAMP, ENTRANCE, ZONE, "#009e73", "#d55e00", "#0072b2")
 # How long a trail is, and how long a passage stays marked.
 TRAIL_SECONDS, EVENT_SECONDS = 1.0, 0.8
+SECTORS = 12
 # From the stinger at 0 to the head at 1.
 _ARROW = np.array([0, 1, 0.75 + 0.14j, 1, 0.75 - 0.14j])
 _BOX = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
@@ -78,6 +81,31 @@ def of_still(bees: Bees, ramp: Ramp | None, size: Size) -> Drawing:
     strokes += [_stroke(arrow, BEE, pen) for arrow in _arrows(bees)]
     text = counted(len(bees), "bee") + ("" if ramp else ", no ramp found")
     return Drawing(strokes, [Label(4 * pen, 4 * pen, text, TEXT, 10 * pen)])
+
+
+def rose_petals(headings: Floats) -> list[tuple[int, Floats]]:
+    """Each sector's count, and its outline [n, 2] in a circle of radius 1. Areas go by counts."""
+    sectors = (headings[~np.isnan(headings)] * SECTORS / 360).round().astype(np.intp) % SECTORS
+    counts, petals = np.bincount(sectors), []
+    for sector in np.flatnonzero(counts):
+        angles = (sector + np.linspace(-0.46, 0.46, 5)) * math.tau / SECTORS
+        rim = (
+            np.column_stack([np.sin(angles), -np.cos(angles)])
+            * (counts[sector] / counts.max()) ** 0.5
+        )
+        petals.append((int(counts[sector]), np.vstack([(0, 0), rim, (0, 0)])))
+    return petals
+
+
+def with_rose(drawing: Drawing, still: Still) -> Drawing:
+    """With the rose of headings under the count."""
+    pen = _pen(still.size)
+    radius, centre = 22 * pen, complex(26, 40) * pen
+    shapes = [(np.exp(1j * np.linspace(0, math.tau, 37)), TEXT)]
+    shapes += [(as_points(outline), BEE) for _, outline in rose_petals(still.bees.heading)]
+    strokes = [_stroke(centre + radius * shape, "#000000", 1.5 * pen) for shape, _ in shapes]
+    strokes += [_stroke(centre + radius * shape, colour, pen / 2) for shape, colour in shapes]
+    return Drawing(drawing.strokes + strokes, drawing.labels)
 
 
 class Painter:

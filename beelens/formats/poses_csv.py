@@ -4,6 +4,7 @@ import numpy as np
 
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk
+from beelens.entrance.job import Still
 from beelens.formats import table
 from beelens.geometry import Floats
 
@@ -25,6 +26,14 @@ def _poses(bees: Bees) -> Floats:
 
 def of_still(file: str, bees: Bees) -> bytes:
     return _rows(file, f"@,0,,{_POSE},,0\r\n", _poses(bees))
+
+
+def picture(file: str, still: Still) -> bytes:
+    """`pictures.csv`: the count, and the ramp's corners. They are empty if no ramp was found."""
+    corners = [f"ramp_{axis}{corner}" for corner in range(1, 5) for axis in "xy"]
+    ramp = still.ramp.corners.ravel().round(1).tolist() if still.ramp else [None] * 8
+    row: list[table.Cell] = [file, *still.size, len(still.bees), *ramp, still.model]
+    return table.write(["file", "width", "height", "bees", *corners, "model"], [row])
 
 
 def of_chunk(file: str, chunk: Chunk) -> bytes:

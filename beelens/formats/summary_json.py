@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from beelens.entrance import words
@@ -70,6 +71,23 @@ def read(data: bytes) -> Day:
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError("it is not the summary of one recording") from error
     return day
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The gist of a summary that `write` made."""
+
+    day: Day
+    entered: int | None
+    left: int | None
+    answer: str
+    notes: list[str]
+    problem: str
+
+    @classmethod
+    def of(cls, data: bytes) -> "Summary":
+        day, held = read(data), json.loads(data)
+        return cls(day, *(held[name] for name in ("in", "out", "answer", "notes", "problem")))
 
 
 def join(summaries: Sequence[bytes], days: Sequence[Day]) -> bytes:

@@ -1,12 +1,17 @@
 """Finding input files, and writing results whole or not at all."""
 
+import hashlib
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from beelens.errors import InputError
 from beelens.folders import with_suffix
 from beelens.wings.grouping import from_folder
+
+# Raised when the same files, models and options would give other results than before.
+RESULTS_VERSION = 1
 
 
 def gather(
@@ -56,11 +61,27 @@ def read(path: Path, limit: int) -> bytes | None:
         raise InputError(error.strerror) from error
 
 
-def write(path: Path, data: bytes) -> None:
+def fingerprint(paths: Iterable[Path], settings: str) -> str:
+    """Changes with any of the files and with the settings."""
+    try:
+        stamps = [(str(p), (stat := p.stat()).st_size, stat.st_mtime_ns) for p in paths]
+    except OSError as error:
+        raise InputError(error.strerror) from error
+    return hashlib.sha256(ascii([RESULTS_VERSION, stamps, settings]).encode()).hexdigest()
+
+
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """A file to write, which becomes `path` only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        partial.write_bytes(data)
+        yield partial
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write(path: Path, data: bytes) -> None:
+    with whole(path) as partial:
+        partial.write_bytes(data)

@@ -9,30 +9,16 @@ import numpy as np
 
 from beelens.entrance import words
 from beelens.entrance.minutes import Minute
+from beelens.entrance.overlay import rose_petals
 from beelens.entrance.surges import Day
 from beelens.entrance.tally import Traffic
 from beelens.geometry import Floats
 from beelens.report import plot
 from beelens.report.plot import Axes
 
-SECTORS = 12
 # A bar is the shortest of these seconds that leaves no more than so many bars.
 _BAR_SECONDS, _BARS = (2, 5, 10, 20, 60, 120, 300, 600, 1800, 3600, 6 * 3600, 24 * 3600), 40
 _DAYS_DRAWN = 14
-
-
-def rose_petals(headings: Floats) -> list[tuple[int, Floats]]:
-    """Each sector's count, and its outline [n, 2] in a circle of radius 1. Areas go by counts."""
-    sectors = (headings[~np.isnan(headings)] * SECTORS / 360).round().astype(np.intp) % SECTORS
-    counts, petals = np.bincount(sectors), []
-    for sector in np.flatnonzero(counts):
-        angles = (sector + np.linspace(-0.46, 0.46, 5)) * math.tau / SECTORS
-        rim = (
-            np.column_stack([np.sin(angles), -np.cos(angles)])
-            * (counts[sector] / counts.max()) ** 0.5
-        )
-        petals.append((int(counts[sector]), np.vstack([(0, 0), rim, (0, 0)])))
-    return petals
 
 
 def rose(headings: Floats) -> str:

@@ -1,18 +1,17 @@
-"""The Python API: the jobs as plain functions."""
+"""Wings: from scans, photos and tables to colonies."""
 
-import asyncio
 import io
-import os
-from collections.abc import Callable, Coroutine, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from PIL import Image
 
+from beelens.api.common import PathLike, as_paths, run
 from beelens.errors import InputError
-from beelens.formats import colonies_csv, dw_xml, wings_csv
+from beelens.folders import suffix
+from beelens.formats import colonies_csv, dw_xml, wings_csv, wings_json
 from beelens.formats.names import FileNames
 from beelens.host import files, views
 from beelens.host.local import LocalHost, LocalPicture, in_thread
@@ -22,13 +21,13 @@ from beelens.views import View
 from beelens.wings import exports, job
 from beelens.wings.classifier import References
 from beelens.wings.colony import Caste, Colony, group, summarise
+from beelens.wings.grouping import TABLES, Grouping
 from beelens.wings.ranking import Ranking, rank
 from beelens.wings.standards import STANDARDS, Standard
 from beelens.wings.wing import Wing
 
-__all__ = ["Colony", "InputError", "Results", "Standard", "Wing", "measure_wings"]
-
-PathLike = str | os.PathLike[str]
+# The colony of single wings that came in no folder.
+LOOSE = "Wings"
 
 
 @dataclass(frozen=True)
@@ -79,22 +78,26 @@ def _references(classifiers: Iterable[PathLike]) -> References:
     return replace(shipped_references(), own=tuple(own))
 
 
-def _run(work: Coroutine[Any, Any, None]) -> None:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        # A notebook has a loop of its own on this thread.
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, work).result()
-    return asyncio.run(work)
-
-
 def _crop_png(picture: LocalPicture, view: View) -> bytes:
     png = io.BytesIO()
     Image.fromarray(views.take(picture.grey, view)).save(png, "PNG", compress_level=1)
     return png.getvalue()
+
+
+def _kept_files(
+    folder: Path, inputs: Sequence[str], host: LocalHost, colony: str | None
+) -> dict[str, Path]:
+    """Where each picture's wings are kept, under a name that stands for all that they depend on."""
+    # A table may put its landmarks on any of the pictures.
+    if any(suffix(path) in TABLES for path in inputs):
+        return {}
+    grouping, kept = Grouping(inputs, LOOSE), {}
+    hashes = [model.release.sha256 for model in host.models.values()]
+    for path in (path for path in inputs if Path(path).is_file()):
+        # The colonies that it would be put in as a single wing, and as a sheet.
+        colonies = [grouping.of_picture(path, [Wing("")] * count)[0].colony for count in (1, 2)]
+        kept[path] = folder / files.fingerprint([Path(path)], repr([hashes, colony, colonies]))
+    return kept
 
 
 def measure_wings(
@@ -106,25 +109,35 @@ def measure_wings(
     model: PathLike | None = None,
     dw_png: PathLike | None = None,
     skip: PathLike | None = None,
+    finished: PathLike | None = None,
+    again: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Results:
     """Measure the wings in pictures, and import those in tables. Folders are searched.
 
     `colony` puts all wings in one colony of that name. `classifiers` are `.dw.xml` files for the
     reports. `model` is a landmark release to use instead of the shipped one. `dw_png` is a folder
-    to write each used wing to. `skip` is a folder not to search. `progress` is called with the
-    number of files done, and of all files.
+    to write each used wing to. `skip` is a folder not to search. `finished` is a folder in which to
+    keep each picture's wings, so that a later run skips it, unless `again` is set. `progress` is
+    called with the number of files done, and of all files.
     """
     references = _references(classifiers)
     host = LocalHost({"landmarks": Path(model)} if model else None)
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    inputs, problems = files.gather(map(Path, given), Path(skip) if skip else None)
+    inputs, problems = files.gather(as_paths(paths), Path(skip) if skip else None)
     readings: dict[str, job.Reading] = {}
     pictures = exports.WingPictures()
+
+    kept = _kept_files(Path(finished), inputs, host, colony) if finished else {}
+    for path, file in kept.items() if not (again or dw_png) else ():
+        if file.exists():
+            wings = wings_json.read(file.read_bytes())
+            readings[path] = job.Reading(path, wings, "" if wings else job.NO_WING)
 
     async def report(reading: job.Reading) -> None:
         wings = [replace(wing, colony=colony or wing.colony) for wing in reading.wings]
         readings[reading.path] = job.Reading(reading.path, wings, reading.problem)
+        if reading.path in kept and reading.problem in ("", job.NO_WING):
+            files.write(kept[reading.path], wings_json.write(wings))
         for wing in wings:
             if dw_png and wing.used and wing.crop:
                 png = await in_thread(_crop_png, cast("LocalPicture", reading.picture), wing.crop)
@@ -133,7 +146,7 @@ def measure_wings(
         if progress:
             progress(len(readings), len(inputs))
 
-    _run(job.run(host, inputs, report))
+    run(job.run(host, inputs, report, LOOSE, frozenset(readings)))
     ordered = [readings[path] for path in inputs]
     wings = [wing for reading in ordered for wing in reading.wings]
     problems |= {r.path: r.problem for r in ordered if r.problem not in ("", job.NO_WING)}
