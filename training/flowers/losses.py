@@ -11,7 +11,7 @@ from training.flowers.samples import BEE, EMPTY, SIDE, UNSURE
 from training.layers import cell_centres
 
 # Per sample: the proposals that get a close look, and the slots that get one regardless.
-PROPOSED, GIVEN = 3, 2
+PROPOSED, GIVEN = 4, 2
 
 
 def camera(pairs: Tensor) -> Tensor:

@@ -17,7 +17,7 @@ from training.raster import Raster, Shape, log_uniform
 # One swaying plant to this many square pixels, at the most.
 PLANT_AREA = 3000
 # A bee that changes its pixels by less than this cannot be made out, and counts as hidden.
-FAINTEST = 0.035
+FAINTEST = 0.045
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Meadow:
         dapples = dapples + 0.3 * raster.clouds(rng, shape, 8) - rng.uniform(-0.5, 1.5)
         self.shade = (dapples * log_uniform(rng, 1, 8)).clip(0, 1) * (rng.random() < 0.6)
         # The camera exposes for the shade that it sees.
-        self.gain = rng.uniform(0.95, 1.25) / (1 - self.shadow_depth * float(self.shade.mean()))
+        self.gain = rng.uniform(0.75, 1.1) / (1 - self.shadow_depth * float(self.shade.mean()))
         self.grid = np.mgrid[: shape[0], : shape[1]][::-1].transpose(1, 2, 0).astype(np.float32)
 
     def _lay(self, canvas: Raster, thing: Placed, height: float, sun: float, bee: bool) -> None:

@@ -84,8 +84,11 @@ class VisitorNet(nn.Module):
         ]
         return self.judge(self.close(torch.cat(planes, 1))).float()  # type: ignore[no-any-return]
 
-    def forward(self, image: Tensor) -> tuple[Tensor]:
-        """From a frame and its background, a row per place: score, x, y, width, height, look."""
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        """From a frame and its background: a row per place, and the frame's mean level.
+
+        A row is score, x, y, width, height and look.
+        """
         height, width = image.shape[2:]
         scores, places = peaks(self.proposals(image.reshape(1, 6, height, width)), MOST_BEES)
         # The best is always looked at, since not every runtime convolves an empty batch.
@@ -97,7 +100,7 @@ class VisitorNet(nn.Module):
             rows[:, LOG_SIZE].exp() * TYPICAL_SIDE,
             F.normalize(rows[:, LOOK]),
         ]
-        return (torch.cat(columns, 1),)
+        return torch.cat(columns, 1), image[:1].mean((1, 2, 3))
 
 
 class BackgroundNet(nn.Module):

@@ -94,6 +94,16 @@ def _compressed(rng: Generator, frame: Raster) -> Raster:
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
 
 
+def _stamp(picture: Raster, style: Floats, number: int) -> None:
+    """The clock that a time-lapse camera prints on each frame."""
+    (x, y), size = (style[:2] * (80, SIDE - 10) + (0, 10)).astype(int).tolist(), 0.3 + style[2]
+    if style[3] < 0.6:
+        picture[max(0, y - int(28 * size)) : y + 5] = 0
+    ink = (0, 0, 0) if style[3] > 0.9 else (255, 255, 255) if style[4] < 0.7 else (255, 200, 0)
+    text = f"1:{number // 100:02}:{number % 100:02}"
+    cv2.putText(picture, text, (x, y), 0, size, ink, 1 + int(2 * size * style[5]), cv2.LINE_AA)
+
+
 def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
     meadow = Meadow(rng, stock, (SIDE, SIDE), Weather.any(rng))
     typical = (
@@ -101,8 +111,14 @@ def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
     )
     sitters = [_place(rng, meadow, one_of(rng, cast.bees), typical)] * (rng.random() < 0.3)
     background, lossy = _background(rng, meadow, sitters), rng.random() < 0.3
+    if rng.random() < 0.03:
+        # The camera was knocked, and its background shows something else.
+        background = np.roll(background, rng.integers(8, SIDE - 8, 2), (0, 1))
+    if clock := rng.random() < 0.03:
+        _stamp(background, style := rng.random(6), int(rng.integers(6000)))
     for _ in range(FRAMES_PER_MEADOW):
-        parts = rng.integers(len(cast.bees), size=rng.choice([0, 1, 1, 2, 3])).tolist()
+        count = 0 if clock else rng.choice([0, 1, 1, 2, 3])
+        parts = rng.integers(len(cast.bees), size=count).tolist()
         scraps = rng.integers(len(cast.litter), size=int(rng.random() < 0.5)).tolist()
         sizes = typical * np.exp(rng.normal(0, 0.13, SLOTS))
         # A part of a far larger bee must not pass for a small one while the scale is sought.
@@ -121,6 +137,8 @@ def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
             shadow, opacity=rng.uniform(0.25, 0.75), blur=rng.uniform(0, 0.08) * typical
         )
         frame, shown = meadow.frame(rng, bees, litter + [(shadow, 0)] * (rng.random() < 0.25))
+        if clock:
+            _stamp(frame, style, int(rng.integers(6000)))
         things = np.zeros((SLOTS, 6))
         roles = parts + [len(cast.bees) + scrap for scrap in scraps]
         for slot, ((thing, _), role) in enumerate(zip(bees + litter, roles, strict=True)):

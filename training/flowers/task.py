@@ -37,7 +37,7 @@ def _find(predict: Predict, sample: Sample) -> Floats:
 class VisitorTask(Task):
     """Every split holds the same bees and photos out, since the long tests need them unseen."""
 
-    interface = Interface("visitors", (2, 3, 256, 384), ("bees",), any_size=True)
+    interface = Interface("visitors", (2, 3, 256, 384), ("bees", "light"), any_size=True)
     facts: ClassVar[Report] = {"backbone": "proposals and a close look"}
 
     def __init__(self, folder: Path, split: str) -> None:
