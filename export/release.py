@@ -7,13 +7,12 @@ from datetime import date
 from pathlib import Path
 from string import Template
 
-from safetensors.torch import load_file
 from torch import nn
 
 from beelens.host.models import Model
 from export.graph import OPSET, to_onnx
 from training.loop import ARGUMENTS, PROGRESS, WEIGHTS
-from training.registry import TASKS
+from training.registry import TASKS, load_network
 from training.task import Report, Task
 
 CARDS = Path(__file__).parent / "cards"
@@ -25,13 +24,6 @@ def write_json(path: Path, content: Report) -> None:
 
 def read_arguments(folder: Path) -> Report:
     return dict(json.loads((folder / ARGUMENTS).read_bytes()))
-
-
-def load_network(folder: Path) -> nn.Module:
-    """From a run or a release."""
-    network = TASKS[read_arguments(folder)["network"]].network()
-    network.load_state_dict(load_file(folder / WEIGHTS))
-    return network.eval()
 
 
 def write_graph(task: type[Task], network: nn.Module, out: Path) -> Report:

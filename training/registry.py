@@ -1,8 +1,15 @@
 """Every network that can be trained and exported, by name."""
 
+from pathlib import Path
+
+from safetensors.torch import load_file
+from torch import nn
+
+from training.entrance.open_pose_task import OpenBeePoseTask, OpenPoseTask
 from training.entrance.pose_task import PoseTask, WidePoseTask
 from training.entrance.ramp_task import RampTask
 from training.flowers.task import VisitorTask
+from training.loop import WEIGHTS, read_run
 from training.task import Task
 from training.wings.finder_task import FinderTask
 from training.wings.landmark_tasks import OurTask, PeerTask
@@ -10,9 +17,18 @@ from training.wings.landmark_tasks import OurTask, PeerTask
 TASKS: dict[str, type[Task]] = {
     "bee-pose": PoseTask,
     "bee-pose-wide": WidePoseTask,
+    "openbeepose": OpenBeePoseTask,
+    "openpose": OpenPoseTask,
     "entrance-ramp": RampTask,
     "wing-landmarks": OurTask,
     "wing-landmarks-b0": PeerTask,
     "wing-finder": FinderTask,
     "flower-visitors": VisitorTask,
 }
+
+
+def load_network(folder: Path) -> nn.Module:
+    """From a run or a release."""
+    network = TASKS[read_run(folder).network].network()
+    network.load_state_dict(load_file(folder / WEIGHTS))
+    return network.eval()

@@ -14,8 +14,8 @@ from beelens.host.models import Model, shipped_references
 from beelens.wings import shape
 from beelens.wings.wing import Wing
 from bench.accuracy.common import best, measure, statuses
-from export.release import load_network, read_arguments, write_graph
-from training.registry import TASKS
+from export.release import read_arguments, write_graph
+from training.registry import TASKS, load_network
 from training.task import Report
 from training.wings import data, metrics
 from training.wings.metrics import Result

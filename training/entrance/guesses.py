@@ -12,15 +12,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 
 from beelens.entrance import find
 from beelens.entrance.bees import Bees
 from beelens.geometry import Floats, distances
 from training.entrance import data, product, sources
 from training.entrance.data import Photo
-from training.entrance.pose_net import PoseNet
-from training.loop import WEIGHTS, predictor, read_run
+from training.loop import predictor
+from training.registry import load_network
 from training.task import Predict
 
 LOOKS = [((46, 58)[turn % 3 % 2], turn) for turn in range(8)]
@@ -66,8 +65,7 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--out", type=Path, required=True)
     args = parser.parse_args(argv)
-    network = PoseNet(3 if read_run(args.run).network == "bee-pose-wide" else 1)
-    network.load_state_dict(load_file(args.run / WEIGHTS))
+    network = load_network(args.run)
     predict = predictor(network.to("cuda" if torch.cuda.is_available() else "cpu"), ("bees",))
     photos = data.read_photos(args.data) + sources.close_ups(args.data)
     shares = {

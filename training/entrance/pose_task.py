@@ -17,7 +17,8 @@ from training.entrance.data import Photo
 from training.entrance.drawing import draw
 from training.entrance.metrics import Case
 from training.entrance.pose_net import STRIDE, PoseNet
-from training.entrance.samples import Samples
+from training.entrance.samples import Sample, Samples
+from training.raster import Raster
 from training.task import Batch, Interface, Predict, Recipe, Report, Task
 
 SHAPE = (160, 160)
@@ -25,7 +26,7 @@ MOST_BEES = 40
 TEST_PICTURES, TEST_SHAPE = 60, (256, 256)
 
 
-def one_look(predict: Predict, image: Any) -> Bees:
+def one_look(predict: Predict, image: Raster) -> Bees:
     planes = np.ascontiguousarray(image.transpose(2, 0, 1)[None], np.float32) / 255
     return Bees.from_rows(predict(planes)["bees"].astype(float))
 
@@ -79,36 +80,41 @@ class PoseTask(Task):
         images, bees, unknown = self.doubled(batch)
         return pose_loss.losses(network.maps(images), bees, unknown)
 
+    @staticmethod
+    def as_bees(predict: Predict) -> Predict:
+        """Adds whatever steps lead from the graph's outputs to `bees`."""
+        return predict
+
     @cached_property
-    def _invented(self) -> list[Any]:
+    def _invented(self) -> list[Sample]:
         """Bees that were trained on, on new boards, in new places."""
         others, rng = Samples([], self.samples.sprites, [], 1), np.random.default_rng(1 << 40)
         maker = others if others.sprites else self.samples
         return [maker.make(rng, TEST_SHAPE) for _ in range(TEST_PICTURES)]
 
-    def _invented_figures(self, predict: Predict) -> Report:
+    def invented_figures(self, predict: Predict) -> Report:
         scored = []
         for sample in self._invented:
-            sure, found = sample.bees.score > 0, one_look(predict, sample.image)
+            sure, found = sample.bees.score > 0, one_look(self.as_bees(predict), sample.image)
             scored.append(Case(sample.bees[sure], found, sample.bees.box[~sure]))
         return metrics.summarise(scored, find.SURE)
 
     def validate(self, predict: Predict) -> float | None:
         if not self.split.validation:
             return None
-        figures = metrics.summarise(cases(predict, self.split.validation), find.SURE)
+        figures = metrics.summarise(cases(self.as_bees(predict), self.split.validation), find.SURE)
         return float(1 - figures.get("map50-95", figures["f1"]))
 
     def test(self, predict: Predict) -> Report:
         if photos := self.split.test:
-            figures = metrics.summarise(cases(predict, photos), find.SURE)
+            figures = metrics.summarise(cases(self.as_bees(predict), photos), find.SURE)
             return {"data": f"{len(photos)} pictures", "held_out": True} | figures
         about = {"data": f"{TEST_PICTURES} synthesised pictures", "held_out": False}
-        return about | self._invented_figures(predict)
+        return about | self.invented_figures(predict)
 
     def example(self, predict: Predict) -> Image.Image:
         image = max(self._invented[:10], key=lambda sample: len(sample.bees)).image
-        bees = one_look(predict, image)
+        bees = one_look(self.as_bees(predict), image)
         return draw(image, bees[bees.score >= find.SURE])
 
     def describe(self) -> Report:

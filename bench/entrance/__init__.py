@@ -1,0 +1,1 @@
+"""The pose and ramp models: their accuracy, their speed, and their peers."""
