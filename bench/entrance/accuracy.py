@@ -56,7 +56,7 @@ def kinds(scored: Sequence[Case]) -> Report:
 
 
 def plot_curves(scored: Sequence[Case], out: Path) -> None:
-    """Precision, recall and F1 against the score, and precision against recall, at an OKS of 0.5."""
+    """The four curves of the papers, at an OKS of 0.5."""
     score, precision, recall = metrics.oks_curve(scored, 0.5)
     f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-9)
     named = {"score": score, "precision": precision, "recall": recall, "F1": f1}
