@@ -96,7 +96,7 @@ def count_detections(
         if boxes.frames / fps > MAX_SECONDS:
             raise InputError("at that frame rate it would last more than a month")
         recording = Recording(source, layout, first_frame=boxes.first_frame)
-        for chunk in tracker.follow(boxes.sightings(fps), boxes.length, boxes.sure):
+        for chunk in tracker.follow(boxes.sightings(fps), source.size, boxes.length, boxes.sure):
             recording.add(chunk)
             if progress:
                 progress(chunk.end * fps / boxes.frames)

@@ -63,6 +63,8 @@ class Chunk:
     # A bee's length, and the ramp in steady pixels.
     length: float
     ramp: Ramp | None = None
+    # The latest steady pixels at which a travelling bee appeared or vanished.
+    doors: tuple[complex, ...] = ()
 
     @property
     def start(self) -> float:
@@ -88,7 +90,8 @@ class Chunk:
 
     def to_bytes(self) -> bytes:
         ramp = self.ramp and [self.ramp.corners.tolist(), self.ramp.score]
-        head = json.dumps([len(self.time), self.last_track, self.length, ramp]).encode()
+        doors = [(int(door.real), int(door.imag)) for door in self.doors]
+        head = json.dumps([len(self.time), self.last_track, self.length, ramp, doors]).encode()
         frames = np.column_stack([self.index, self.time, self.drift.real, self.drift.imag])
         rows = np.column_stack([self.frame, self.track, self.seen, self.bees.rows]).astype("<f4")
         # Like bytes side by side, column by column, deflate to a third.
@@ -104,7 +107,8 @@ class Chunk:
                 raise InputError("these tracks were saved by a newer beelens. Update it")
             inflater = zlib.decompressobj()
             body = inflater.decompress(data[6:], MAX_BYTES)
-            count, last_track, length, ramp = json.loads(body[:size])
+            count, last_track, length, ramp, doors = json.loads(body[:size])
+            doors = tuple(complex(*door) for door in doors)
             frames = np.frombuffer(body, "<f8", 6 * count, size).reshape(count, 6)
             planes = np.frombuffer(body[size + frames.nbytes :], np.uint8)
             rows = planes.reshape(4 * (3 + COLUMNS), -1).T.copy().view("<f4").astype(np.float64)
@@ -116,4 +120,6 @@ class Chunk:
         index, drift = frames[:, 0].astype(np.int64), frames[:, 2:4] + 1j * frames[:, 4:]
         frame, track = rows[:, :2].astype(np.int64).T
         seen, bees = rows[:, 2] > 0, Bees.from_rows(rows[:, 3:])
-        return cls(index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp)
+        return cls(
+            index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp, doors
+        )

@@ -93,7 +93,7 @@ class _Watch:
     def __init__(self, video: Video, length: float, after: Chunk | None, offset: float) -> None:
         self._video, self._after, self._offset = video, after, offset
         self._view = drift.thumbnail(video.size)
-        self._tracker = Tracker(length, find.SURE, after)
+        self._tracker = Tracker(video.size, length, find.SURE, after)
         self._steadier = drift.Steadier(self._view, tuple(after.drift[-1]) if after else (1, 0))
         self._any_bee = bool(after and after.last_track)
 

@@ -21,8 +21,8 @@ PLAIN = 0.2
 TOP_SPEED, FLIGHT_FRAMES = 150, 4
 # Bee lengths that a bee may walk while hidden.
 HIDDEN_WALK = 1.5
-# More of either changed no figure on BEE24.
-CHOICES, ROUNDS = 6, 12
+# Steps weighed per sighting and side, and rounds of messages. More gained nothing on BEE24.
+CHOICES, ROUNDS = 9, 12
 # Two bees that may have changed places have two steps each, of even odds.
 LEAST_ODDS = 0.3
 # Sightings are compared in slabs, which bounds the memory that a crowd takes.
@@ -30,15 +30,10 @@ _SLAB, _PAIRS = 128, 200_000
 
 
 def _plain_steps(seen: Sightings) -> tuple[Ints, Ints]:
-    counts = np.bincount(seen.frame.astype(np.intp))
-    starts, widest = counts.cumsum() - counts, int(counts.max()) + 1
-    # Unused places lie far from every bee, and from those of the next frame.
-    grid = np.empty((len(counts), widest), np.complex128)
-    grid[:] = 1e6 * np.arange(1, len(counts) + 1)[:, None]
-    grid[seen.frame, np.arange(len(seen.frame)) - starts[seen.frame]] = seen.place
+    grid, starts = seen.by_frame, seen.starts
     found = [np.empty((2, 0), np.int64)]
-    slab = max(1, _PAIRS // widest**2)
-    for top in range(0, len(counts) - 1, slab):
+    slab = max(1, _PAIRS // grid.shape[1] ** 2)
+    for top in range(0, len(grid) - 1, slab):
         part = grid[top : top + slab + 1]
         far = squared(part[:-1, :, None] - part[1:, None])
         frame, a, b = np.nonzero(far < (2 * PLAIN) ** 2)
@@ -110,10 +105,10 @@ def _odds(
     table = np.zeros((slots.shape[1], CHOICES + 1, CHOICES + 1))
     at, a, b = np.nonzero((slots[0, :, :, None] >= 0) & (slots[1, :, None] >= 0))
     table[at, a, b] = motion.turns(step, slots[0, at, a], slots[1, at, b], tuning)
-    ending = np.append(motion.ends(step, tuning), 0)
-    table[:, -1], table[:, :, -1] = ending[slots[1]], ending[slots[0]]
+    ending = motion.ends(seen, step, involved, slots, tuning)
+    table[:, :, -1], table[:, -1] = ending * (slots >= 0)
     alone = motion.false(seen.score[involved], tuning)
-    table[:, -1, -1] = np.where(known[involved], tuning.end**2, alone)
+    table[:, -1, -1] = np.where(known[involved], ending[:, :, -1].prod(0), alone)
 
     # `told[side]`: the odds of each step by its other end, the one that has it on side 1 - side.
     told, weight = np.ones((2, len(first) + 1)), np.append(step.weight, 0)

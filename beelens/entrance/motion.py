@@ -4,15 +4,18 @@ Every term reads the same backwards, so a video played in reverse gives the same
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from beelens.entrance.chunk import Ints, Points
+from beelens.entrance.chunk import Ints, Mask, Points
 from beelens.geometry import Floats
 
 # Standing, walking, hovering and flying: the share of sightings, and the speed along one axis.
 SHARES = np.array([0.6, 0.3, 0.06, 0.04])
 SPEEDS = np.array([0.3, 1.8, 8.0, 30.0])
+# No bee walks so fast.
+FLIGHT = 10
 # Only a bee on her feet stays hidden for long, under another or in a shadow.
 HIDDEN = np.array([0.02, 0.005, 0, 0])
 HIDDEN_SECONDS = 0.5
@@ -23,6 +26,10 @@ JITTER = 0.04
 MISSED = 0.15
 # A sudden take-off, or a head taken for a tail, must stay possible.
 SURPRISE = 0.05
+# How far from one track's end the next one's is expected.
+DOOR_WIDTH = 0.5
+# A bee that stays so many seconds within so many lengths is that much less likely to go in.
+LINGERING, GUARD = ((0.3, 0.35), (0.6, 0.5)), 0.03
 # Radians: the error of a heading, and how far it wanders in a second.
 HEADING_JITTER, HEADING_WANDER = 0.25, 1.5
 
@@ -35,11 +42,14 @@ class Tuning:
     agility: float = 10.0
     # The weight of a track's beginning or end, and that of a sure sighting that is no bee.
     end: float = 1e-3
-    false: float = 1e-3
-    # How much likelier a track is to end in flight.
-    flight_end: float = 10.0
+    false: float = 1.5e-3
+    # What is added for an end in flight, and for one that leads out of the picture.
+    flight_end: float = 1e-3
+    edge: float = 0.015
     # The change of a box's size over a step of one length.
     reshaping: float = 0.15
+    # The weight of an end where other tracks have ended, per share of their ends in a square length.
+    door: float = 4.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,25 @@ class Sightings:
     size: Points
     facing: Points
     score: Floats
+    # The place from the middle of its own frame, and the frame's width + i height.
+    in_view: Points
+    view: complex
+    # Where travelling bees lately appeared or vanished: mostly the entrance and the picture's edge.
+    doors: Points
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Each frame's first sighting, and the end of the last frame's."""
+        return np.asarray(self.frame.searchsorted(np.arange(self.frame[-1] + 2)), np.int64)
+
+    @cached_property
+    def by_frame(self) -> Points:
+        """[frames, most bees]. Unused places lie far from every bee, and from the next frame's."""
+        counts = np.diff(self.starts)
+        grid = np.empty((len(counts), int(counts.max())), np.complex128)
+        grid[:] = 1e6 * np.arange(1, len(counts) + 1)[:, None]
+        grid[self.frame, np.arange(len(self.frame)) - self.starts[self.frame]] = self.place
+        return grid
 
 
 @dataclass(frozen=True)
@@ -66,7 +95,7 @@ class Steps:
     weight: Floats
 
 
-def _heavy_tailed(squared: Floats, variance: Floats) -> Floats:
+def _heavy_tailed(squared: Floats, variance: Floats | float) -> Floats:
     """Student's density in the plane, with three degrees of freedom."""
     base = 1 + squared / (3 * variance)
     return np.asarray(1 / (2 * np.pi * variance * base * base * np.sqrt(base)))
@@ -95,7 +124,7 @@ def steps(seen: Sightings, first: Ints, second: Ints, jitter: float, tuning: Tun
     # Against two unrelated bees, whose boxes differ by about a quarter of a length.
     resized = squared(seen.size[second] - seen.size[first])
     change = jitter**2 + tuning.reshaping**2 * np.minimum(far + seconds / 4, 1)
-    alike = _heavy_tailed(resized, change) / _heavy_tailed(resized, np.array(0.25**2))
+    alike = _heavy_tailed(resized, change) / _heavy_tailed(resized, 0.25**2)
     weight *= SURPRISE + alike
 
     turn = seen.facing[second] * seen.facing[first].conj()
@@ -117,10 +146,42 @@ def turns(step: Steps, before: Ints, after: Ints, tuning: Tuning) -> Floats:
     return np.asarray(1 - kept + kept * change / np.sqrt(step.usual[before] * step.usual[after]))
 
 
-def ends(step: Steps, tuning: Tuning) -> Floats:
-    """The weight of a track's end at each step. A bee in flight is soon out of view."""
-    speed = squared(step.velocity)
-    return tuning.end * (1 + tuning.flight_end * speed / (speed + 15**2))
+def _lingers(seen: Sightings, which: Mask, way: int) -> Mask:
+    """Whether a bee is at the same place a moment earlier (`way` -1) or later (1), and again."""
+    grid, lingers = seen.by_frame, np.ones(int(which.sum()), bool)
+    for seconds, radius in LINGERING:
+        later = seen.time.searchsorted(seen.time[which] + way * seconds).clip(0, len(which) - 1)
+        frames = (seen.frame[later, None] + (-1, 0)).clip(0)
+        lingers &= squared(grid[frames] - seen.place[which, None, None]).min((1, 2)) < radius**2
+    return lingers
+
+
+def _at_door(seen: Sightings, which: Mask, tuning: Tuning) -> Floats:
+    """[2, n]: what each place adds to the weight of a track's beginning, and of its end.
+
+    Without it, a bee that goes in is joined to the next one that comes out. It is not for guards,
+    who stand just there.
+    """
+    near = np.exp(-squared(seen.place[which, None] - seen.doors) / (2 * DOOR_WIDTH**2)).sum(1)
+    weight = tuning.door * near / (2 * np.pi * DOOR_WIDTH**2 * (len(seen.doors) + 10))
+    return np.stack([weight * np.where(_lingers(seen, which, way), GUARD, 1) for way in (1, -1)])
+
+
+def ends(seen: Sightings, step: Steps, which: Mask, slots: Ints, tuning: Tuning) -> Floats:
+    """The weight of a track's end after each step in, and of its beginning before each step out.
+
+    `slots` [2, n, k] are those steps of the sightings `which`. -1 stands for no step.
+    """
+    velocity = np.append(step.velocity, 0)[slots]
+    on_foot = 1 / (1 + (squared(velocity) / FLIGHT**2) ** 2)
+    interval = (seen.time[-1] - seen.time[0]) / max(1, seen.frame[-1] - seen.frame[0])
+    leap = velocity * np.array([interval, -interval])[:, None, None]
+    then = seen.in_view[which, None] + leap
+    outside = np.maximum(abs(then.real) - seen.view.real / 2, abs(then.imag) - seen.view.imag / 2)
+    leaves = ((outside + 0.5) / (0.5 + abs(leap)) + 0.5).clip(0, 1)
+    flying = tuning.flight_end + tuning.edge * leaves
+    walking = _at_door(seen, which, tuning)[::-1, :, None]
+    return np.asarray(tuning.end + on_foot * walking + (1 - on_foot) * flying)
 
 
 def false(score: Floats, tuning: Tuning) -> Floats:

@@ -5,16 +5,17 @@ run that resumes from its last stored chunk gives the same tracks as one that wa
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from beelens.entrance import links
+from beelens.entrance import chains, links
 from beelens.entrance.bees import COLUMNS, Bees
-from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_points, facing, rounded
+from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_points, as_xy, facing, rounded
 from beelens.entrance.motion import Sightings, Tuning
 from beelens.entrance.ramp import Ramp
 from beelens.geometry import Floats
+from beelens.views import Size
 
 # Divides a minute, so that no chunk lies in two.
 CHUNK_SECONDS = 4
@@ -22,6 +23,9 @@ CHUNK_SECONDS = 4
 LOOK_AHEAD = links.LOOK_BACK + 0.25
 # A track needs so many sure sightings, and this share of all. Fewer is a screw or a shadow.
 LEAST_SURE, LEAST_SURE_SHARE = 2, 0.2
+# So many ends of tracks are remembered. With only a few, the frames at hand are linked twice, the
+# first time to find more.
+DOORS, FEW_DOORS = 150, 60
 
 
 @dataclass(frozen=True)
@@ -35,29 +39,17 @@ class Sighting:
     drift: tuple[complex, complex] = (1, 0)
 
 
-def _roots(before: Ints) -> Ints:
-    """The first sighting of each one's track."""
-    root = np.where(before < 0, np.arange(len(before)), before)
-    while not np.array_equal(root[root], root):
-        root = root[root]
-    return root
-
-
-def _filled(frame: Ints, time: Floats, rows: Floats, a: Ints, b: Ints) -> tuple[Ints, Ints, Floats]:
-    """For the frames between sightings `a` and `b`: the frame, the sighting before, and a pose."""
-    missed = (frame[b] - frame[a] - 1).astype(np.intp)
-    a, b = np.repeat(a, missed), np.repeat(b, missed)
-    between = frame[a] + 1 + np.arange(len(a)) - np.repeat(missed.cumsum() - missed, missed)
-    share = (time[between] - time[frame[a]]) / np.maximum(time[frame[b]] - time[frame[a]], 1e-9)
-    return between, a, rounded(rows[a] + share[:, None] * (rows[b] - rows[a]))
-
-
 class Tracker:
     def __init__(
-        self, length: float, sure: float, after: Chunk | None = None, tuning: Tuning | None = None
+        self,
+        size: Size,
+        length: float,
+        sure: float,
+        after: Chunk | None = None,
+        tuning: Tuning | None = None,
     ) -> None:
         """`length` is a bee's, in pixels. A score of `sure` is a bee's without further proof."""
-        self.length = length
+        self._size, self.length = complex(*size), length
         self.ramp: Ramp | None = after.ramp if after else None
         self._sure, self._last, self._tuning = sure, after, tuning or Tuning()
         self._waiting: list[Sighting] = []
@@ -110,16 +102,28 @@ class Tracker:
         bees, (turn, shift) = Bees.from_rows(rows), drift[frame].T
         place = (turn * as_points(bees.centre) + shift) / self.length
         size = as_points(bees.box[:, 2:]) / self.length
-        seen = Sightings(frame, time[frame], place, size, facing(bees, turn), bees.score)
+        doors = self._last.doors if self._last else ()
+        known = np.array(doors, complex) / self.length
+        view = self._size / self.length
+        in_view, ways = as_points(bees.centre) / self.length - view / 2, facing(bees, turn)
+        seen = Sightings(frame, time[frame], place, size, ways, bees.score, in_view, view, known)
         order, earlier = np.argsort(settled, kind="stable"), np.full(len(settled), -1, np.int64)
         same = settled[order[1:]] == settled[order[:-1]]
         earlier[order[1:][same]] = order[:-1][same]
         before = links.link(seen, earlier, self._tuning)
+        if len(doors) < FEW_DOORS:
+            known = np.append(known, place[chains.doors(seen, before) & (frame >= low)])
+            before = links.link(replace(seen, doors=known), earlier, self._tuning)
         due = (frame >= low) & (frame < high)
-        track, last_track = self._number(_roots(before), settled, bees.score, due)
+        doors += tuple((place[chains.doors(seen, before) & due] * self.length).round().tolist())
+        track, last_track = self._number(chains.roots(before), settled, bees.score, due)
 
+        nudge = as_xy(chains.steadying(seen, before) * due * self.length / turn)
+        for column in (1, 5, 7):
+            rows[:, column : column + 2] += nudge
+        rows = rounded(rows)
         later = np.flatnonzero((before >= 0) & (track > 0)).astype(np.int64)
-        between, source, poses = _filled(frame, time, rows, before[later], later)
+        between, source, poses = chains.filled(frame, time, rows, before[later], later)
         real = np.arange(len(frame) + len(between)) < len(frame)
         frame, track = np.append(frame, between), np.append(track, track[source])
         own = np.flatnonzero((track > 0) & (frame >= low) & (frame < high))
@@ -136,15 +140,20 @@ class Tracker:
             last_track,
             self.length,
             self.ramp,
+            doors[-DOORS:],
         )
         return self._last
 
 
 def follow(
-    sightings: Iterable[Sighting], length: float, sure: float = 0.4, tuning: Tuning | None = None
+    sightings: Iterable[Sighting],
+    size: Size,
+    length: float,
+    sure: float = 0.4,
+    tuning: Tuning | None = None,
 ) -> Iterator[Chunk]:
     """The tracks of bees that were found elsewhere."""
-    tracker = Tracker(length, sure, tuning=tuning)
+    tracker = Tracker(size, length, sure, tuning=tuning)
     for sighting in sightings:
         yield from tracker.add(sighting)
     yield from tracker.finish()

@@ -70,7 +70,9 @@ def ours(clip: Clip, boxes: Floats, tuning: Tuning, filled: bool = True) -> Floa
         tracker.Sighting(n, n / clip.fps, Bees.from_boxes(rows[:, 2:], np.ones(len(rows))))
         for n, rows in enumerate(clip.frames(boxes))
     )
-    chunks = tracker.follow(sightings, float(np.median(boxes[:, 4:].max(1))), tuning=tuning)
+    chunks = tracker.follow(
+        sightings, clip.size, float(np.median(boxes[:, 4:].max(1))), tuning=tuning
+    )
     return np.concatenate(
         [
             np.column_stack([c.index[c.frame] + 1, c.track, c.bees.box])[c.seen | filled]
