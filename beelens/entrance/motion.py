@@ -29,7 +29,7 @@ SURPRISE = 0.05
 # How far from one track's end the next one's is expected.
 DOOR_WIDTH = 0.5
 # A bee that stays so many seconds within so many lengths is that much less likely to go in.
-LINGERING, GUARD = ((0.3, 0.35), (0.6, 0.5)), 0.03
+LINGERING, GUARD = ((0.3, 0.4), (0.6, 0.7)), 0.03
 # Radians: the error of a heading, and how far it wanders in a second.
 HEADING_JITTER, HEADING_WANDER = 0.25, 1.5
 
@@ -48,7 +48,7 @@ class Tuning:
     edge: float = 0.015
     # The change of a box's size over a step of one length.
     reshaping: float = 0.15
-    # The weight of an end where other tracks have ended, per share of their ends in a square length.
+    # The weight of an end where other tracks have ended, per share of them in a square length.
     door: float = 4.0
 
 
