@@ -29,7 +29,7 @@ def doors(seen: Sightings, before: Ints) -> Mask:
     doors = last.copy()
     doors[root[last]] = True
     first, final = seen.time.min(initial=np.inf), seen.time.max(initial=0)
-    return doors & (seen.time > first + 0.2) & (seen.time < final - 0.2)
+    return np.asarray(doors & (seen.time > first + 0.2) & (seen.time < final - 0.2))
 
 
 def filled(frame: Ints, time: Floats, rows: Floats, a: Ints, b: Ints) -> tuple[Ints, Ints, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.entrance import drift, find
-from beelens.entrance.bees import BOX_MARGIN, Bees
+from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk, as_points, as_xy
 from beelens.entrance.ramp import Ramp
 from beelens.entrance.source import Source
@@ -28,6 +28,8 @@ USUAL_LENGTHS, SEARCH_SECONDS = 14, 8
 RAMP_SECONDS = (0, 2, 4)
 # So many sightings in a chunk correct a length that is off by more than this factor.
 LENGTH_SIGHTINGS, LENGTH_SLACK = 100, 1.3
+# A bee's box reaches this share of her length beyond head and stinger, as the training labels do.
+BOX_MARGIN = 0.19
 
 
 @dataclass(frozen=True)

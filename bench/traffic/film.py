@@ -30,7 +30,7 @@ def _set(random: np.random.Generator, length: int) -> Raster:
     wall, front, left, right, near, far = (round(v * length) for v in (WALL, FRONT, *RAMP, *DOOR))
     scene[wall:front, left:right] = cv2.resize(surfaces.board(random), (right - left, front - wall))
     scene[:wall] = cv2.resize(surfaces.board(random), (size[0], front))[:wall] * 0.8
-    scene[wall - length // 8 : wall, near:far] //= 6
+    scene[wall - length // 8 : wall, near:far] = 20
     return np.asarray(scene, np.uint8)
 
 
