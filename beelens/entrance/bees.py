@@ -11,6 +11,8 @@ from beelens.geometry import Floats, distances, transform
 
 # Columns of a row of the pose graph's output, and of `Bees.rows`.
 COLUMNS = 11
+# A box reaches this share of the bee's length beyond the line from head to stinger.
+BOX_MARGIN = 0.18
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,15 @@ class Bees:
     @classmethod
     def from_boxes(cls, box: Floats, score: Floats) -> "Bees":
         return cls.from_rows(np.column_stack([score, box, np.full((len(box), 6), np.nan)]))
+
+    @classmethod
+    def from_ends(cls, ends: Floats) -> "Bees":
+        """Sure bees, from their heads and stingers [n, 2, 2]."""
+        margin = BOX_MARGIN * distances(ends[:, 0], ends[:, 1])[:, None]
+        box = np.column_stack([ends.min(1) - margin, np.ptp(ends, 1) + 2 * margin])
+        return cls(
+            np.ones(len(ends)), box, ends[:, 0], ends[:, 1], *np.full((2, len(ends)), np.nan)
+        )
 
     @classmethod
     def join(cls, groups: Sequence["Bees"]) -> "Bees":

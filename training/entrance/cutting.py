@@ -16,9 +16,10 @@ from training.raster import Raster
 SIDE, LENGTH = 104, 64
 MIDDLE = np.full(2, (SIDE - 1) / 2)
 ENDS = MIDDLE + np.array([[LENGTH / 2, 0], [-LENGTH / 2, 0]])
-_Y, _X = (np.mgrid[:SIDE, :SIDE].astype(np.float32) - np.float32(MIDDLE[0])) / LENGTH
-_BODY = np.hypot(_X / 0.42, _Y / 0.11)
-_REACH = np.hypot(_X / 0.8, _Y / 0.56)
+# Each pixel's place, in body lengths from the middle.
+ACROSS, ALONG = (np.mgrid[:SIDE, :SIDE].astype(np.float32) - np.float32(MIDDLE[0])) / LENGTH
+_BODY = np.hypot(ALONG / 0.42, ACROSS / 0.11)
+_REACH = np.hypot(ALONG / 0.8, ACROSS / 0.56)
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _cut(patch: Raster, inside: Raster) -> Raster | None:
     board = np.median(colour[ring], 0) + 1
     alpha = _key(colour, board) * inside
     solid = cv2.morphologyEx((alpha > 0.6).astype(np.uint8), cv2.MORPH_OPEN, raster.disc(7))
-    crowded = solid[(_REACH < 1) & (np.hypot(_X / 0.68, _Y / 0.36) > 1)].mean() > 0.025
+    crowded = solid[(_REACH < 1) & (np.hypot(ALONG / 0.68, ACROSS / 0.36) > 1)].mean() > 0.025
     if crowded or alpha[ring].mean() > 0.22 or alpha[_BODY < 1].mean() < 0.8:
         return None
     alpha = np.maximum(alpha * _ramp(_REACH, 1, 0.85), _ramp(_BODY, 1, 0.8))

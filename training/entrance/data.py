@@ -11,6 +11,7 @@ import numpy as np
 
 from beelens.entrance.bees import Bees
 from beelens.errors import InputError
+from beelens.folders import PICTURES, natural_order
 from beelens.formats import coco, cvat, yolo
 from beelens.host import pictures
 from beelens.host.local import CORES
@@ -18,7 +19,6 @@ from training.raster import Raster
 
 S = TypeVar("S")
 T = TypeVar("T")
-SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic"}
 # Both papers' sets are split by frame. OpenBeePose states this seed.
 PAPER_SEED = 42
 
@@ -60,7 +60,7 @@ def named(path: Path, read: Callable[[], T]) -> T:
 
 
 def images_in(folder: Path) -> list[Path]:
-    found = (path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in PICTURES)
     return sorted(path for path in found if not path.name.startswith("."))
 
 
@@ -113,7 +113,7 @@ def cameras_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
     members = sorted(folder.iterdir())
-    if any(path.name == "images" or path.suffix.lower() in SUFFIXES for path in members):
+    if any(path.name == "images" or path.suffix.lower() in PICTURES for path in members):
         return [folder.resolve()]
     return [path for path in members if path.is_dir()]
 
@@ -126,10 +126,14 @@ def read_photos(folder: Path) -> list[Photo]:
 
 
 def split(photos: list[Photo], name: str) -> Split:
-    """`all`, `without-TEXT` for the names that hold TEXT, `70-20-10`, or `80-20-fold0` to 4."""
+    """`70-20-10` is OpenBeePose's split, and `80-20-fold0` to `80-20-fold4` are Sledevič's."""
     shuffled = [photos[i] for i in np.random.default_rng(PAPER_SEED).permutation(len(photos))]
     if name == "all":
         return Split(photos, [], [])
+    if name == "last-quarter":
+        # Names follow time, so this keeps frames that look alike on one side.
+        ordered, cut = sorted(photos, key=lambda p: natural_order(p.name)), len(photos) * 3 // 4
+        return Split(ordered[:cut], [], ordered[cut:])
     if name == "70-20-10":
         first, second = round(0.7 * len(photos)), round(0.9 * len(photos))
         return Split(shuffled[:first], shuffled[first:second], shuffled[second:])
@@ -140,8 +144,8 @@ def split(photos: list[Photo], name: str) -> Split:
     held = [photo for photo in photos if text in photo.name]
     if text == name or not 0 < len(held) < len(photos):
         raise InputError(
-            "the splits are all, 70-20-10, 80-20-fold0 to 80-20-fold4, and without-TEXT, where "
-            "some but not all of the names camera/picture hold TEXT"
+            "the splits are all, last-quarter, 70-20-10, 80-20-fold0 to 80-20-fold4, and "
+            "without-TEXT, where some but not all of the names camera/picture hold TEXT"
         )
     return Split([photo for photo in photos if text not in photo.name], [], held)
 

@@ -4,7 +4,6 @@ python -m training.entrance.guesses RUN --data FOLDER --out FILE
 """
 
 import argparse
-import json
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -68,11 +67,7 @@ def main(argv: list[str] | None = None) -> None:
     network = load_network(args.run)
     predict = predictor(network.to("cuda" if torch.cuda.is_available() else "cpu"), ("bees",))
     photos = data.read_photos(args.data) + sources.close_ups(args.data)
-    shares = {
-        photo.name: photo.bees.moved(np.eye(2, 3) / photo.image.shape[1]).rows.round(5).tolist()
-        for photo in guess(predict, photos)
-    }
-    args.out.write_text(json.dumps(shares))
+    sources.write_guesses(guess(predict, photos), args.out)
 
 
 if __name__ == "__main__":

@@ -24,13 +24,13 @@ def _ellipse(centre: Raster, axes: tuple[float, float], angle: float) -> Raster:
     return raster.coverage(ink)
 
 
-def _over(top: Raster, top_alpha: Raster, below: Raster, alpha: Raster) -> tuple[Raster, Raster]:
+def over(top: Raster, top_alpha: Raster, below: Raster, alpha: Raster) -> tuple[Raster, Raster]:
     both = top_alpha + alpha * (1 - top_alpha)
     share = (top_alpha / np.maximum(both, 1e-3))[..., None]
     return top * share + below * (1 - share), both
 
 
-def _legs(rng: Generator) -> Raster:
+def legs(rng: Generator) -> Raster:
     """Cutting loses most legs and antennae. A bee on its side has them all on one flank."""
     ink, flank = raster.blank((SIDE, SIDE)), rng.choice([-1, 1]) * (rng.random() < 0.25)
     for root, heading, reach, width in _LIMBS:
@@ -64,7 +64,7 @@ def restyle(rng: Generator, sprite: Sprite) -> Sprite:
     colour, alpha, pollen = pixels[..., :3], pixels[..., 3] ** rng.uniform(0.6, 1.2), sprite.pollen
     if rng.random() < 0.65:
         dark = rng.uniform(0.03, 0.2) * np.array([1, 0.8, 0.65], np.float32)
-        colour, alpha = _over(colour, alpha, dark, _legs(rng))
+        colour, alpha = over(colour, alpha, dark, legs(rng))
     if rng.random() < 0.8:
         colour = _tone(rng, colour, alpha)
     if pollen != 1 and sprite.drone != 1 and rng.random() < 0.1:
@@ -74,7 +74,7 @@ def restyle(rng: Generator, sprite: Sprite) -> Sprite:
             place = np.array([back + rng.normal(0, 0.03), side * rng.uniform(0.19, 0.25)])
             basket = _ellipse(place, (size, size * 0.7), rng.normal(0, 0.4))
             shaded = load * (0.55 + 0.45 * raster.blur(basket, 2))[..., None]
-            colour, alpha = _over(colour, alpha * (1 - 0.6 * basket), shaded, basket)
+            colour, alpha = over(colour, alpha * (1 - 0.6 * basket), shaded, basket)
     if rng.random() < 0.35:
         spread, sheen = rng.uniform(0.1, 1.4), rng.uniform(0.3, 1) * np.array([1, 0.95, 0.86])
         for side in (-1, 1):
@@ -82,5 +82,5 @@ def restyle(rng: Generator, sprite: Sprite) -> Sprite:
             place = [0.16, side * 0.08] + 0.32 * np.array([np.cos(angle), np.sin(angle)])
             wing = _ellipse(place, (0.3, rng.uniform(0.07, 0.12)), angle)
             wing = raster.blur(wing, log_uniform(rng, 0.5, 3)) * rng.uniform(0.12, 0.6)
-            colour, alpha = _over(sheen, wing, colour, alpha)
+            colour, alpha = over(sheen, wing, colour, alpha)
     return replace(sprite, image=raster.to_bytes(np.dstack([colour, alpha])), pollen=pollen)

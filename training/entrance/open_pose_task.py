@@ -1,5 +1,6 @@
 """Training of OpenBeePose and OpenPose, on the same samples as our own pose network."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -41,16 +42,8 @@ def pair(heads: NDArray[Any], stingers: NDArray[Any], affinity: NDArray[Any]) ->
     first, second = linear_sum_assignment(support, maximize=True)
     first, second = (index[support[first, second] > 0] for index in (first, second))
     head, stinger = heads[first], stingers[second]
-    margin = samples.MARGIN * length[first, second][:, None]
     score = ((head[:, 0] + stinger[:, 0] + support[first, second]) / 3).clip(0, 1)
-    corner, size = (
-        np.minimum(head, stinger)[:, 1:] - margin,
-        abs(head - stinger)[:, 1:] + 2 * margin,
-    )
-    unknown = np.full((len(first), 2), np.nan)
-    return Bees.from_rows(
-        np.column_stack([score, corner, size, head[:, 1:], stinger[:, 1:], unknown])
-    )
+    return replace(Bees.from_ends(np.stack([head[:, 1:], stinger[:, 1:]], 1)), score=score)
 
 
 class OpenBeePoseTask(PoseTask):

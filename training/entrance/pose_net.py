@@ -57,8 +57,12 @@ class PoseNet(nn.Module):
         return self.last(self.features(fine + self.up(middle))).float()  # type: ignore[no-any-return]
 
     def forward(self, image: Tensor) -> tuple[Tensor]:
-        """A row per bee, as `Bees.from_rows` takes it."""
-        return (_rows(_merged_peaks(self.maps(image))),)
+        return (decode(self.maps(image)),)
+
+
+def decode(maps: Tensor) -> Tensor:
+    """A row per bee, as `Bees.from_rows` takes it."""
+    return _rows(_merged_peaks(maps))
 
 
 def _merged_peaks(maps: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from beelens.entrance import find
 from beelens.entrance.bees import COLUMNS, Bees
-from training.entrance import colours, data, metrics, pose_loss, product, sources
+from training.entrance import colours, data, drawn, metrics, pose_loss, product, sources
 from training.entrance.data import Photo
 from training.entrance.drawing import draw
 from training.entrance.metrics import Case
@@ -89,8 +89,7 @@ class PoseTask(Task):
     def _invented(self) -> list[Sample]:
         """Bees that were trained on, on new boards, in new places."""
         others, rng = Samples([], self.samples.sprites, [], 1), np.random.default_rng(1 << 40)
-        maker = others if others.sprites else self.samples
-        return [maker.make(rng, TEST_SHAPE) for _ in range(TEST_PICTURES)]
+        return [others.make(rng, TEST_SHAPE) for _ in range(TEST_PICTURES)]
 
     def invented_figures(self, predict: Predict) -> Report:
         scored = []
@@ -113,7 +112,7 @@ class PoseTask(Task):
         return about | self.invented_figures(predict)
 
     def example(self, predict: Predict) -> Image.Image:
-        image = max(self._invented[:10], key=lambda sample: len(sample.bees)).image
+        image, _ = drawn.board(0, 12, 48, (256, 384))
         bees = one_look(self.as_bees(predict), image)
         return draw(image, bees[bees.score >= find.SURE])
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.entrance.bees import Bees
+from beelens.entrance.bees import BOX_MARGIN, Bees
 from beelens.geometry import Floats, distances, similarity
 from training import raster
 from training.entrance import looks, pasting, surfaces
@@ -18,11 +18,10 @@ from training.entrance.pasting import Placement
 from training.raster import Raster, log_uniform
 
 SURFACES, LOOKS = 500, 3
+REAL_SHARE = 0.55
 # The bee lengths that the network learns. Far larger ones are taught as no bee, so that their
 # parts are not taken for bees while the scale is being found.
 SHORTEST, LONGEST, FAR_TOO_LONG = 23, 72, 135
-# A box reaches this share of the bee's length beyond the line from head to stinger.
-MARGIN = 0.18
 # A bee with less of its length in view may be reported or not.
 LEAST_SEEN = 0.27
 _ALONG = np.linspace(0, 1, 11)[:, None]
@@ -41,7 +40,7 @@ def _turned(bees: Bees, affine: Floats) -> Bees:
     """A box is taken for an ellipse, and is no larger than the bee's pose needs."""
     moved = bees.moved(affine)
     size = np.sqrt(bees.box[:, 2:] ** 2 @ (affine[:, :2] ** 2).T)
-    posed = np.abs(moved.head - moved.stinger) + 2 * MARGIN * moved.length[:, None]
+    posed = np.abs(moved.head - moved.stinger) + 2 * BOX_MARGIN * moved.length[:, None]
     size = np.where(np.isnan(posed), 0.9 * size, np.minimum(posed, 1.25 * size))
     return replace(moved, box=np.column_stack([moved.centre - size / 2, size]))
 
@@ -57,7 +56,7 @@ def _cropped(bees: Bees, shape: tuple[int, int]) -> Bees:
 def _seen(bees: Bees, hidden: Raster) -> Bees:
     """Boxes around what shows of each bee. `hidden` [n, 11] goes from head to stinger."""
     points = bees.head[:, None] + _ALONG * (bees.stinger - bees.head)[:, None]
-    margin, shown = MARGIN * bees.length[:, None], ~hidden[..., None]
+    margin, shown = BOX_MARGIN * bees.length[:, None], ~hidden[..., None]
     low = points.min(1, where=shown, initial=1e4) - margin
     size = points.max(1, where=shown, initial=-1e4) + margin - low
     share = 1 - hidden.mean(1)
@@ -191,13 +190,13 @@ class Samples:
             image = self._wall(rng, image, edge, length)
         return Sample(image, Bees.join([sample.bees, _seen(pasted, hidden)]), sample.unknown)
 
-    def make(self, rng: Generator, shape: tuple[int, int], real_share: float = 0.55) -> Sample:
+    def make(self, rng: Generator, shape: tuple[int, int]) -> Sample:
         length = float(np.exp(rng.triangular(np.log(SHORTEST), np.log(46), np.log(LONGEST))))
         if too_long := rng.random() < 0.04:
             length = log_uniform(rng, FAR_TOO_LONG, 2 * FAR_TOO_LONG)
-        if self.cameras and (rng.random() < real_share or not self.sprites):
+        if self.cameras and rng.random() < REAL_SHARE:
             sample = self._real(rng, shape, length)
-            if self.sprites and rng.random() < 0.25:
+            if rng.random() < 0.25:
                 sample = self._populate(rng, sample, length, 0.4)
         else:
             empty = Sample(self.background(rng, shape), Bees.join([]), raster.blank(shape))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from beelens.entrance.bees import Bees
-from training.entrance import cutting, data, frames
+from training.entrance import cutting, data, drawn, frames
 from training.entrance.cutting import Sprite
 from training.entrance.data import Photo
 from training.entrance.samples import Samples
@@ -33,6 +33,11 @@ def scenery(folder: Path) -> list[Raster]:
     return [data.read_image(path) for path in data.images_in(_flowers(folder, "backgrounds"))]
 
 
+def write_guesses(photos: list[Photo], file: Path) -> None:
+    shares = {p.name: p.bees.moved(np.eye(2, 3) / p.image.shape[1]).rows for p in photos}
+    file.write_text(json.dumps({name: rows.round(5).tolist() for name, rows in shares.items()}))
+
+
 def with_guesses(photos: list[Photo], file: Path) -> list[Photo]:
     """The file has rows in shares of each picture's width."""
     rows = json.loads(file.read_bytes())
@@ -47,7 +52,8 @@ def sprites(folder: Path, photos: list[Photo]) -> list[Sprite]:
     # The upright crops are from the blue ramp's camera, so they are left out with it.
     if any(photo.camera == "blue-ramp" for photo in photos):
         cut += cutting.from_crops(folder / "upright-crops")
-    return cut
+    rng = np.random.default_rng(0)
+    return cut + [drawn.bee(rng) for _ in range(1 + len(cut) // 25)]
 
 
 def samples(folder: Path, photos: list[Photo], guesses: str = "") -> Samples:

@@ -105,12 +105,22 @@ def _deal(wings: list[LabelledWing], piles: int) -> dict[str, int]:
     return {colony: place % piles for place, colony in enumerate(order)}
 
 
+def _last_quarter(wings: list[LabelledWing]) -> Split:
+    """Of the folders, as the app exports one per colony. In a single folder, of the wings."""
+    folders = sorted({wing.path.parent for wing in wings})
+    held = [wing for wing in wings if wing.path.parent in folders[len(folders) * 3 // 4 :]]
+    held = held if len(folders) > 1 else wings[len(wings) * 3 // 4 :]
+    return Split([wing for wing in wings if wing not in held], [], held)
+
+
 def split(wings: list[LabelledWing], name: str) -> Split:
     """`card` is 80/10/10; `fold0` to `fold2` each test on a third; `all` holds nothing out."""
     if name not in SPLITS:
         raise InputError(f"the splits are {', '.join(SPLITS)}")
     if name == "all":
         return Split(wings, [], [])
+    if name == "last-quarter":
+        return _last_quarter(wings)
     piles, test, validation = (10, 0, 1) if name == "card" else (FOLDS, int(name[-1]), None)
     pile = _deal(wings, piles)
     return Split(
@@ -120,4 +130,4 @@ def split(wings: list[LabelledWing], name: str) -> Split:
     )
 
 
-SPLITS = ("card", "all", *(f"fold{fold}" for fold in range(FOLDS)))
+SPLITS = ("card", "all", "last-quarter", *(f"fold{fold}" for fold in range(FOLDS)))

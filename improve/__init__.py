@@ -1,0 +1,1 @@
+"""From corrections to a release of your own. Runs from a checkout only."""

@@ -1,0 +1,92 @@
+"""What differs between improving the wing model and the pose model."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from beelens.entrance import find
+from beelens.host.models import Model, as_input
+from beelens.host.views import take
+from beelens.views import letterbox
+from beelens.wings.measure import CANVAS
+from parity.browser import Probe
+from parity.compare import WEB_TOLERANCE, close, encoded
+from parity.poses import same_bees
+from training.entrance import data as photos
+from training.entrance import guesses, sources
+from training.task import Recipe, Report
+from training.wings import data as wings
+
+SPLIT = "last-quarter"
+PARITY_PICTURES = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    stem: str
+    recipe: Recipe
+    count: Callable[[Path], int]
+    # From the test's figures to an error, by its name.
+    error: Callable[[Report], tuple[str, float]]
+    # From the data, the model to start from and a scratch folder, to the task's options.
+    options: Callable[[Path, Model, Path], dict[str, str]]
+    parity: Callable[[Probe, Model, Path], None]
+
+
+def _wing_pictures(folder: Path) -> Iterator[tuple[str, Image.Image]]:
+    for wing in wings.read_wings(folder)[-PARITY_PICTURES:]:
+        yield wing.wing.file, Image.fromarray(wing.load()[0])
+
+
+def _wing_parity(probe: Probe, model: Model, folder: Path) -> None:
+    for name, picture in _wing_pictures(folder):
+        view, _ = letterbox(picture.size, CANVAS)
+        [result] = probe.inspect(encoded(picture), [view], "landmarks")["results"]
+        points = model(as_input(take(picture, view)))["points"][0]
+        theirs = np.reshape(result["outputs"]["points"], (-1, 2))
+        close(name, "landmark", points, theirs, WEB_TOLERANCE)
+
+
+def _pose_parity(probe: Probe, model: Model, folder: Path) -> None:
+    labelled = photos.read_photos(folder)
+    scale = find.VIDEO_LENGTH / photos.typical_length(labelled)
+    for photo in labelled[-PARITY_PICTURES:]:
+        same_bees(probe, model, photo.name, photo.image, scale)
+
+
+def _headings(folder: Path, model: Model, scratch: Path) -> dict[str, str]:
+    """Bees with only a box get the model's heading, so that it does not unlearn headings."""
+    labelled = photos.read_photos(folder) + sources.close_ups(folder)
+    counts = {photo.name: len(photo.bees) for photo in labelled}
+    # A bee that the model finds, and the user has not labelled, is one that they deleted.
+    kept = [replace(p, bees=p.bees[: counts[p.name]]) for p in guesses.guess(model, labelled)]
+    sources.write_guesses(kept, scratch / "guesses.json")
+    return {"guesses": str(scratch / "guesses.json")}
+
+
+def _pose_error(figures: Report) -> tuple[str, float]:
+    name = "map50-95" if "map50-95" in figures else "f1"
+    return f"1 - {name}", 1 - figures[name]
+
+
+JOBS = {
+    "wings": Job(
+        "landmarks",
+        Recipe(500, 8, 5e-4, 0, "muon", warm_up=30),
+        lambda folder: len(wings.read_wings(folder)),
+        lambda figures: ("mean error in lab px", figures["overall"]["mean"]),
+        lambda *_: {},
+        _wing_parity,
+    ),
+    "entrance": Job(
+        "pose",
+        Recipe(500, 16, 6e-4, 0, "muon", warm_up=30),
+        lambda folder: len(photos.read_photos(folder)),
+        _pose_error,
+        _headings,
+        _pose_parity,
+    ),
+}

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from beelens.entrance import find
+from beelens.host.models import Model, shipped_releases
+from bench.entrance import accuracy
+from training.entrance import data as photos
+from training.entrance import drawn, metrics, product, surfaces
+from training.entrance.ramp_samples import RampSamples
+from training.entrance.samples import Samples
+
+
+@pytest.fixture(scope="module")
+def pose():
+    return Model(shipped_releases()["pose"], "pose")
+
+
+@pytest.fixture(scope="module")
+def ramp():
+    return Model(shipped_releases()["ramp"], "ramp")
+
+
+@pytest.mark.parametrize(
+    ("length", "shape"),
+    [
+        (25, (300, 400)),
+        (60, (481, 333)),
+        (140, (720, 1280)),
+        (300, (1500, 2000)),
+        (200, (299, 299)),
+    ],
+)
+def test_bees_of_any_size_are_found_without_a_setting(pose, length, shape):
+    image, truth = drawn.board(length, 8, length, shape)
+    [found] = product.apply(find.find_bees, pose, [image])
+    figures = metrics.summarise([metrics.Case(truth, found)], find.SURE)
+    assert figures["f1"] == figures["pcp@0.3"] == 1
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (384, 384)])
+def test_a_picture_without_bees_has_none(pose, shape):
+    image = np.resize(surfaces.board(np.random.default_rng(7), marks=0), (*shape, 3))
+    assert len(product.apply(find.find_bees, pose, [image])[0]) == 0
+
+
+def test_the_ramp_is_found_and_survives_mirroring(ramp):
+    hive = RampSamples(Samples([], [], [], seed=1), []).with_ramp(np.random.default_rng(3))
+    plain, mirrored = product.apply(find.find_ramp, ramp, [hive.image, hive.image[:, ::-1]])
+    assert metrics.ramp_iou(hive.corners, plain.corners, (192, 192))[0] > 0.85
+    back = mirrored.corners[[1, 0, 3, 2]] * [-1, 1] + [191, 0]
+    assert back == pytest.approx(plain.corners, abs=1e-3)
+
+
+def test_bare_ground_has_no_ramp(ramp):
+    images = [surfaces.ground(np.random.default_rng(seed)) for seed in range(4)]
+    assert product.apply(find.find_ramp, ramp, images) == [None] * 4
+
+
+def test_the_blue_ramp(pose, data):
+    cases = accuracy.cases(pose, photos.read_camera(data / "evaluate/entrance/blue-ramp"))
+    figures = accuracy.figures(cases)
+    assert figures["recall"] >= 0.98
+    assert figures["precision"] >= 0.97
+    assert figures["pck@0.5"] >= 0.96
+    assert figures["pcp@0.3"] >= 0.9
+    assert figures["swapped"] < 0.01
