@@ -14,7 +14,7 @@ from beelens.geometry import Floats, compose
 from beelens.ports import Scene
 from beelens.views import Region, Size, View
 
-SURE = 0.4
+SURE = 0.5
 # The kinds that the model tells precisely enough to show, with the odds that it takes.
 KINDS: dict[str, float] = {}
 RAMP_SURE, RAMP_SIDE = 0.5, 192
