@@ -3,10 +3,12 @@
 import itertools
 from pathlib import Path
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from training.entrance import drawn
 from training.wings import samples
 
 A4_INCHES = (8.27, 11.69)
@@ -53,3 +55,23 @@ def a4_sheet(folder: Path, dpi: int, suffixes: list[str]) -> list[Path]:
     for path, suffix in zip(paths, suffixes, strict=True):
         scan.save(path, **options[suffix])  # type: ignore[arg-type]
     return paths
+
+
+def entrance_video(path: Path, size: tuple[int, int], frames: int, length: float) -> Path:
+    """H.264 at 30 frames a second: drawn bees of that length drift across a board."""
+    width, height = size
+    board, _ = drawn.board(0, 14, length, (height, width))
+    with av.open(path, "w") as file:
+        stream = file.add_stream("libx264", 30, {"preset": "veryfast"}, width=width, height=height)
+        for index in range(frames):
+            moved = np.roll(board, round(index * length / 20), 0)
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(moved, "rgb24")))
+        file.mux(stream.encode())
+    return path
+
+
+def light_traffic(scratch: Path, data: Path | None) -> Path:
+    """A minute at 640x480: `white-board.mp4`, or else drawn bees."""
+    if data:
+        return data / "evaluate/entrance/videos/white-board.mp4"
+    return entrance_video(scratch / "light.mp4", (640, 480), 1794, 75)
