@@ -36,7 +36,9 @@ def main(graph: Path, *paths: Path) -> None:
 
     def work(picture: Image.Image) -> None:
         plain = picture.convert("RGB" if bands == 3 else "L")
-        pixels = np.atleast_3d(ImageOps.pad(plain, (width, height), Image.Resampling.BILINEAR))
+        pixels = np.atleast_3d(
+            np.asarray(ImageOps.pad(plain, (width, height), Image.Resampling.BILINEAR))
+        )
         session.run(None, {"image": np.divide(pixels.transpose(2, 0, 1)[None], 255, dtype="f")})
 
     pictures = _pictures(list(paths))

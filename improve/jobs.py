@@ -16,7 +16,7 @@ from parity.browser import Probe
 from parity.compare import WEB_TOLERANCE, close, encoded
 from parity.poses import same_bees
 from training.entrance import data as photos
-from training.entrance import guesses, sources
+from training.entrance import guesses, pose_task, sources
 from training.task import Recipe, Report
 from training.wings import data as wings
 
@@ -67,11 +67,6 @@ def _headings(folder: Path, model: Model, scratch: Path) -> dict[str, str]:
     return {"guesses": str(scratch / "guesses.json")}
 
 
-def _pose_error(figures: Report) -> tuple[str, float]:
-    name = "map50-95" if "map50-95" in figures else "f1"
-    return f"1 - {name}", 1 - figures[name]
-
-
 JOBS = {
     "wings": Job(
         "landmarks",
@@ -85,7 +80,7 @@ JOBS = {
         "pose",
         Recipe(500, 16, 6e-4, 0, "muon", warm_up=30),
         lambda folder: len(photos.read_photos(folder)),
-        _pose_error,
+        pose_task.error,
         _headings,
         _pose_parity,
     ),

@@ -39,9 +39,10 @@ OVERLAP = 0.7
 class Yolo(nn.Module):
     def __init__(self, name: str, points: int) -> None:
         super().__init__()
-        self.yolo: Any = PoseModel(f"{name}.yaml", nc=1, data_kpt_shape=(points, 3), verbose=False)
-        self.yolo.args, self.yolo.kpt_oks_sigmas = get_cfg(), [LOSS_SIGMA] * points
-        self.yolo.model[-1].dynamic = True
+        yolo: Any = PoseModel(f"{name}.yaml", 3, 1, (points, 3), False)  # type: ignore[no-untyped-call]
+        yolo.args, yolo.kpt_oks_sigmas = get_cfg(), [LOSS_SIGMA] * points
+        yolo.model[-1].dynamic = True
+        self.yolo = yolo
 
     def proposals(self, image: Tensor) -> Tensor:
         """[anchors, 5 + 3 points]: centre, size, score and points, from the picture's corner."""
@@ -90,11 +91,11 @@ class _Bees(PoseTask):
         # YOLO's loss cannot pass over a place, so bees without a label are painted out.
         painted = F.interpolate(unknown[:, None].float(), images.shape[2:])
         images = images.lerp(images.mean((2, 3), keepdim=True), painted)
-        ends = bees[..., 5:9].unflatten(2, (2, 2))
+        ends = torch.unflatten(bees[..., 5:9], 2, (2, 2))
         return dict(network.losses(images, bees[..., 1:5], ends, bees[..., 0] > 0))
 
     def validate(self, predict: Predict) -> float:
-        return super().validate(predict) or 1 - self.invented_figures(predict)["map50-95"]  # type: ignore[no-any-return]
+        return super().validate(predict) or 1 - self.invented_figures(predict)["map50-95"]
 
 
 class _Ramps(RampTask):

@@ -93,7 +93,7 @@ def _ends(image: Raster) -> Floats | None:
     affine = similarity(90 / height, 0, np.zeros(2), np.zeros(2))
     small = raster.warp(raster.blur(image, height / 200), affine, (90, round(90 * width / height)))
     board = np.median(np.concatenate([small[:, :4], small[:, -5:-1]]).reshape(-1, 3), 0) + 1
-    solid = (_key(small.astype(np.float32), board) > 0.6).astype(np.uint8)
+    solid: Raster = (_key(small.astype(np.float32), board) > 0.6).astype(np.uint8)
     solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, raster.disc(7))
     body = np.argwhere(solid)[:, ::-1].astype(float)
     if len(body) < 500 or solid[[0, -1]].any():

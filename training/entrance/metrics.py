@@ -33,7 +33,8 @@ class Case:
     @property
     def excused(self) -> NDArray[np.bool_]:
         offsets = self.found.centre[:, None] - self.unlabelled[:, :2]
-        return np.asarray(((offsets >= 0) & (offsets <= self.unlabelled[:, 2:])).all(2).any(1))
+        within = (offsets >= 0) & (offsets <= self.unlabelled[:, 2:])
+        return np.asarray((within[..., 0] & within[..., 1]).any(1))
 
 
 def _ends(bees: Bees) -> Floats:

@@ -22,7 +22,7 @@ from training.task import Batch, Interface, Predict, Recipe, Report
 
 def targets(bees: Tensor, centres: Tensor, sigma: float, width: float) -> tuple[Tensor, Tensor]:
     """Fields and confidences [batch, 2, cells], from rows of bees [batch, bees, 11]."""
-    ends = bees[..., 5:9].unflatten(2, (2, 2))
+    ends = torch.unflatten(bees[..., 5:9], 2, (2, 2))
     offsets = centres - ends[..., None]
     confidence = (-offsets.square().sum(3) / sigma**2).exp().nan_to_num().amax(1)
     body = (ends[:, :, 1] - ends[:, :, 0])[..., None]
@@ -72,7 +72,7 @@ class OpenBeePoseTask(PoseTask):
         images, bees, unknown = self.doubled(batch)
         fields, confidences = network.stages(images)
         shape = fields[0].shape[2:]
-        centres = cell_centres(*shape, STRIDE).to(images.device)
+        centres = cell_centres(shape[0], shape[1], STRIDE).to(images.device)
         wanted = targets(bees, centres, self.sigma, self.width)
         # OpenPose masks out whoever has no keypoints.
         offsets = centres - bees[..., 1:3, None]

@@ -34,7 +34,7 @@ def _wanted(bees: Tensor) -> Tensor:
 
 def losses(maps: Tensor, bees: Tensor, unknown: Tensor) -> dict[str, Tensor]:
     """`unknown` [batch, rows, columns] marks the cells where labels may be missing."""
-    centres = cell_centres(*maps.shape[2:], STRIDE).to(maps.device)
+    centres = cell_centres(maps.shape[2], maps.shape[3], STRIDE).to(maps.device)
     maps, bumps, sure = maps.flatten(2), _bumps(bees, centres), (bees[..., :1] > 0)
     target, owner = (bumps * sure).max(1)
     doubtful = unknown.flatten(1) | ((bumps * ~sure).amax(1) > 0.02)

@@ -27,8 +27,14 @@ TEST_PICTURES, TEST_SHAPE = 60, (256, 256)
 
 
 def one_look(predict: Predict, image: Raster) -> Bees:
-    planes = np.ascontiguousarray(image.transpose(2, 0, 1)[None], np.float32) / 255
+    planes = np.divide(image.transpose(2, 0, 1)[None], 255, dtype=np.float32, order="C")
     return Bees.from_rows(predict(planes)["bees"].astype(float))
+
+
+def error(figures: Report) -> tuple[str, float]:
+    """What to choose a model by, and its name. Labels without keypoints have only F1."""
+    name = "map50-95" if "map50-95" in figures else "f1"
+    return f"1 - {name}", 1 - figures[name]
 
 
 def cases(predict: Predict, photos: list[Photo]) -> list[Case]:
@@ -102,7 +108,7 @@ class PoseTask(Task):
         if not self.split.validation:
             return None
         figures = metrics.summarise(cases(self.as_bees(predict), self.split.validation), find.SURE)
-        return float(1 - figures.get("map50-95", figures["f1"]))
+        return error(figures)[1]
 
     def test(self, predict: Predict) -> Report:
         if photos := self.split.test:

@@ -33,7 +33,7 @@ class RampNet(nn.Module):
         whole = self.whole(wide)
         wide = self.narrow(wide + self.hint(whole)[..., None, None])
         maps = self.head(fine + double(self.merge(middle + double(wide)))).float()
-        centres = cell_centres(*maps.shape[2:], STRIDE).to(maps.device).repeat(4, 1)
+        centres = cell_centres(maps.shape[2], maps.shape[3], STRIDE).to(maps.device).repeat(4, 1)
         offsets, weights = maps[:, 1:].flatten(2).split(8, 1)
         corners = ((centres + offsets * STRIDE) * weights.softmax(2)).sum(2)
         return self.verdict(whole).float(), corners.view(-1, 4, 2), maps[:, 0]

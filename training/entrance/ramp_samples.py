@@ -75,7 +75,7 @@ def _in_view(image: Raster, ramp: Ramp) -> RampSample | None:
     if (np.abs(crossings[:, :2]) >= 3 * SIDE * np.abs(crossings[:, 2:])).any():
         return None
     corners = crossings[:, :2] / crossings[:, 2:]
-    shown, _ = cv2.intersectConvexConvex(ramp.corners.astype(np.float32), np.float32(_FRAME))  # type: ignore[arg-type]
+    shown, _ = cv2.intersectConvexConvex(ramp.corners.astype("f"), _FRAME.astype("f"))
     usable = 0.04 < shown / SIDE**2 < 0.92 and np.abs(corners / SIDE - 0.5).max() < 0.85
     return RampSample(image, corners, int(ways[0])) if usable else None
 

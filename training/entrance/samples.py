@@ -86,7 +86,7 @@ class Samples:
 
     def background(self, rng: Generator, shape: tuple[int, int]) -> Raster:
         if self.scenery and rng.random() < 0.14:
-            source = self.scenery[rng.integers(len(self.scenery))]
+            source = self.scenery[int(rng.integers(len(self.scenery)))]
         else:
             source = self.surface(int(rng.integers(SURFACES)))
         centre, turn = rng.uniform(0.3, 0.7, 2) * source.shape[1::-1], rng.uniform(0, 2 * np.pi)
@@ -96,7 +96,7 @@ class Samples:
     def _real(self, rng: Generator, shape: tuple[int, int], length: float) -> Sample:
         weights = np.array([weight for weight, _ in self.cameras])
         pyramids = self.cameras[rng.choice(len(weights), p=weights / weights.sum())][1]
-        pyramid = pyramids[rng.integers(len(pyramids))]
+        pyramid = pyramids[int(rng.integers(len(pyramids)))]
         level = next((one for one in pyramid[::-1] if one.length > 0.9 * length), pyramid[0])
         centre = rng.random(2) * level.image.shape[1::-1]
         if len(level.bees) and rng.random() < 0.75:
@@ -184,7 +184,7 @@ class Samples:
         rows = [[1, 0, 0, 1, 1, *p.ends.ravel(), s.drone, s.pollen] for s, p in bees]
         pasted = Bees.from_rows(np.array(rows))
         points = pasted.head[:, None] + _ALONG * (pasted.stinger - pasted.head)[:, None]
-        hidden = ((points < 0) | (points > shape[::-1])).any(2)
+        hidden = np.asarray(((points < 0) | (points > shape[::-1])).any(2))
         if edge is not None:
             hidden |= (points - edge[0]) @ edge[1] > 0
             image = self._wall(rng, image, edge, length)
