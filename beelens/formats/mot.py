@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,15 +14,16 @@ from beelens.geometry import Floats
 # A day at 60 frames a second is 5 million. Crowds at an entrance are a few hundred bees.
 MAX_FRAME, MAX_BOXES_IN_FRAME, MAX_PIXEL = 10_000_000, 1000, 100_000
 _LAYOUT = "frame, id, left, top, width, height"
-# What a header may call the first six columns, without spaces or punctuation.
+# What a header may call the frame, the box and the score, without spaces or punctuation.
 _HEADINGS = (
-    r"frame.*|f",
-    r".*id|track.*|object.*",
-    r".*left|(bb|box|bbox)?x(min|1|0)?",
-    r".*top|(bb|box|bbox)?y(min|1|0)?",
-    r".*width|(bb|box|bbox)?w",
-    r".*height|(bb|box|bbox)?h",
+    r"frame(id|no|number|index)?",
+    r"(bb|box|bbox)?(left|x|xmin|x1)",
+    r"(bb|box|bbox)?(top|y|ymin|y1)",
+    r"(bb|box|bbox)?(width|w)",
+    r"(bb|box|bbox)?(height|h)",
+    r"conf|confidence|score",
 )
+_COLUMNS = (0, 2, 3, 4, 5, 6)
 _LINES_AT_ONCE = 20_000
 
 
@@ -40,28 +41,27 @@ def _cells(line: str) -> list[str]:
     return [cell.strip(' \t"\N{NO-BREAK SPACE}') for cell in cells]
 
 
-def _row(line: str, number: int, started: bool) -> list[float] | None:
-    """Frame, box and score. None for an empty line, a comment, or a title or header."""
-    cells = _cells(line)
-    if not any(cells) or cells[0].startswith("#"):
-        return None
-    if re.match(r"[^\W\d]", cells[0]):
-        names = [re.sub(r"\(.*?\)|[\W_]", "", cell.lower()) for cell in cells]
-        if len(names) >= 6 and all(map(re.fullmatch, _HEADINGS, names)):
-            return None
-        if any(name.startswith("frame") for name in names) and sum(map(bool, names)) >= 5:
-            raise InputError(f"line {number} names other columns than MOT's: {_LAYOUT}")
-        if not started and number <= table.HEADER_LINES:
-            return None
-    values = [table.parse_number(cell, number) for cell in [cells[0], *cells[2:7]]]
-    if len(values) < 5 or np.isnan(values[:5]).any():
-        raise InputError(f"line {number} does not begin with MOT's six values: {_LAYOUT}")
-    return [*values, np.nan][:6]
+def _header(cells: list[str], number: int) -> tuple[int, ...] | None:
+    """Where a header puts the frame, box and score. A missing score is past the last column."""
+    names = [re.sub(r"\(.*?\)|[\W_]", "", cell.lower()) for cell in cells]
+    # MOT's last columns, x and y, are places in the world.
+    order = sorted(range(len(names)), key=lambda at: names[at] in ("x", "y"))
+    found = [next((at for at in order if re.fullmatch(h, names[at])), len(names)) for h in _HEADINGS]
+    if max(found[:5]) < len(names):
+        return tuple(found)
+    if sum(at < len(names) for at in found) >= 2:
+        raise InputError(f"line {number} names other columns than MOT's: {_LAYOUT}")
+    return None
+
+
+def _row(cells: list[str], columns: Sequence[int], number: int) -> list[float]:
+    return [table.parse_number(cells[at], number) if at < len(cells) else np.nan for at in columns]
 
 
 def _check(rows: Floats, numbers: Iterable[int]) -> None:
     frame, box = rows[:, 0], rows[:, 1:5]
     faults = {
+        f"no number for one of MOT's first six values: {_LAYOUT}": ~np.isfinite(rows[:, :5]).all(1),
         f"a frame that is not a whole number from 0 to {MAX_FRAME}": ~(
             (frame % 1 == 0) & (frame >= 0) & (frame <= MAX_FRAME)
         ),
@@ -76,21 +76,32 @@ def _check(rows: Floats, numbers: Iterable[int]) -> None:
 def read(lines: Iterable[bytes]) -> Iterator[Floats]:
     """Blocks of rows of frame, left, top, width, height and score, which is NaN if not given."""
     lines, first, started = iter(lines), 1, False
+    columns: tuple[int, ...] = _COLUMNS
     while data := b"".join(itertools.islice(lines, _LINES_AT_ONCE)):
         block = table.decode(data).splitlines()
         numbers = list(range(first, first + len(block)))
         first += len(block)
+        if not block:
+            continue
         try:
             # Most files are plain, and numpy reads those twenty times as fast.
             plain = [line or "," for line in block]
             rows = np.loadtxt(
-                plain, delimiter=",", usecols=(0, 2, 3, 4, 5, 6), ndmin=2, comments=None
+                plain, delimiter=",", usecols=columns, ndmin=2, comments=None
             )
         except ValueError:
             found: dict[int, list[float]] = {}
             for number, line in zip(numbers, block, strict=True):
-                if row := _row(line, number, started or bool(found)):
-                    found[number] = row
+                cells = _cells(line)
+                if not any(cells) or cells[0].startswith("#"):
+                    continue
+                if re.match(r"[^\W\d]", cells[0]):
+                    if header := _header(cells, number):
+                        columns, started = header, True
+                        continue
+                    if not (started or found) and number <= table.HEADER_LINES:
+                        continue
+                found[number] = _row(cells, columns, number)
             numbers, rows = list(found), np.array(list(found.values())).reshape(-1, 6)
         _check(rows, numbers)
         started |= len(rows) > 0
