@@ -24,14 +24,14 @@ MEMORY = 0.25
 # The error of a box's centre, and the share of frames in which a detector misses a bee.
 JITTER = 0.04
 MISSED = 0.15
-# A sudden take-off, or a head taken for a tail, must stay possible.
-SURPRISE = 0.05
+# A sudden take-off, and a head taken for a tail, must stay possible.
+SURPRISE, FLIPPED = 0.05, 0.015
 # How far from one track's end the next one's is expected.
 DOOR_WIDTH = 0.5
 # A bee that stays so many seconds within so many lengths is that much less likely to go in.
 LINGERING, GUARD = ((0.3, 0.4), (0.6, 0.7)), 0.03
 # Radians: the error of a heading, and how far it wanders in a second.
-HEADING_JITTER, HEADING_WANDER = 0.25, 1.5
+HEADING_JITTER, HEADING_WANDER = 0.25, 1.2
 
 
 @dataclass(frozen=True)
@@ -124,13 +124,13 @@ def steps(seen: Sightings, first: Ints, second: Ints, jitter: float, tuning: Tun
     # Against two unrelated bees, whose boxes differ by about a quarter of a length.
     resized = squared(seen.size[second] - seen.size[first])
     change = jitter**2 + tuning.reshaping**2 * np.minimum(far + seconds / 4, 1)
-    alike = _heavy_tailed(resized, change) / _heavy_tailed(resized, 0.25**2)
-    weight *= SURPRISE + alike
+    shaped = SURPRISE + _heavy_tailed(resized, change) / _heavy_tailed(resized, 0.25**2)
 
     turn = seen.facing[second] * seen.facing[first].conj()
     steadiness = 1 / (HEADING_JITTER**2 + HEADING_WANDER**2 * seconds / (1 + 3 * seconds))
     alike = np.sqrt(2 * np.pi * steadiness) * np.exp(steadiness * (turn.real - 1))
-    weight *= np.where(turn == 0, 1, SURPRISE + alike)
+    # A box's shape mostly repeats what the heading says.
+    weight *= np.where(turn == 0, shaped, shaped**0.3 * (FLIPPED + alike))
     return Steps(seconds, move / seconds, density * seconds**2, weight)
 
 

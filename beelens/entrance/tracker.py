@@ -72,7 +72,10 @@ class Tracker:
         if not last:
             return np.empty(0), np.empty((0, 2), complex), none, np.empty((0, COLUMNS)), none
         first = int(last.time.searchsorted(last.end - LOOK_AHEAD))
-        own = np.flatnonzero(last.seen & (last.frame >= first))
+        # A pose filled in at the very end holds its track to the link that was chosen.
+        own = np.flatnonzero(
+            (last.seen | (last.frame == len(last.time) - 1)) & (last.frame >= first)
+        )
         own = own[np.argsort(last.frame[own], kind="stable")]
         frame = last.frame[own] - first
         return last.time[first:], last.drift[first:], frame, last.bees.rows[own], last.track[own]

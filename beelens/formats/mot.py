@@ -46,7 +46,9 @@ def _header(cells: list[str], number: int) -> tuple[int, ...] | None:
     names = [re.sub(r"\(.*?\)|[\W_]", "", cell.lower()) for cell in cells]
     # MOT's last columns, x and y, are places in the world.
     order = sorted(range(len(names)), key=lambda at: names[at] in ("x", "y"))
-    found = [next((at for at in order if re.fullmatch(h, names[at])), len(names)) for h in _HEADINGS]
+    found = [
+        next((at for at in order if re.fullmatch(h, names[at])), len(names)) for h in _HEADINGS
+    ]
     if max(found[:5]) < len(names):
         return tuple(found)
     if sum(at < len(names) for at in found) >= 2:
@@ -86,9 +88,7 @@ def read(lines: Iterable[bytes]) -> Iterator[Floats]:
         try:
             # Most files are plain, and numpy reads those twenty times as fast.
             plain = [line or "," for line in block]
-            rows = np.loadtxt(
-                plain, delimiter=",", usecols=columns, ndmin=2, comments=None
-            )
+            rows = np.loadtxt(plain, delimiter=",", usecols=columns, ndmin=2, comments=None)
         except ValueError:
             found: dict[int, list[float]] = {}
             for number, line in zip(numbers, block, strict=True):

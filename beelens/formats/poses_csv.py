@@ -15,7 +15,7 @@ _POSE = "%.3f" + ",%.2f" * 8 + ",%.1f"
 
 def _rows(file: str, pattern: str, values: Floats) -> bytes:
     """An hour has millions of rows, so they are formatted in one go."""
-    name = table.write([file], []).removesuffix(b"\r\n")
+    name = table.write([], [[file]]).removeprefix(b"\r\n").removesuffix(b"\r\n")
     text = (pattern * len(values)) % tuple(values.ravel().tolist())
     return text.replace("nan", "").encode().replace(b"@", name)
 

@@ -72,7 +72,10 @@ def test_missed_frames_are_filled_in_on_her_way():
     assert abs(chunk.places / LENGTH - (2 + 2 * chunk.time[chunk.frame] + 5j)).max() < 0.01
 
 
-BUSY = [STANDING, *(bee(n * 0.9, 4 + n * 5 % 9) for n in range(14) for bee in [(leaves, returns)[n % 2]])]
+BUSY = [
+    STANDING,
+    *(bee(n * 0.9, 4 + n * 5 % 9) for n in range(14) for bee in [(leaves, returns)[n % 2]]),
+]
 
 
 def test_a_run_that_resumes_from_a_stored_chunk_gives_the_same_tracks():
@@ -101,12 +104,14 @@ def test_tracks_are_followed_in_steady_pixels():
 
 
 def board(view, turn, shift, light=1.0):
-    """A thumbnail of a blotchy board, by a camera whose pixel z shows the board at turn z + shift."""
+    """A thumbnail of a blotchy board, whose pixel z shows the board at turn z + shift."""
     y, x = np.indices(view.size[::-1])
     (a, _, left), (_, d, top) = view.to_picture
     z = turn * (a * x + left + 1j * (d * y + top)) + shift
     waves = [np.sin((z * cmath.rect(0.01 + 0.005 * n, 2.4 * n)).real + n * n) for n in range(20)]
-    return np.repeat((light * (120 + 9 * sum(waves)))[..., None], 3, 2).clip(0, 255).astype(np.uint8)
+    return (
+        np.repeat((light * (120 + 9 * sum(waves)))[..., None], 3, 2).clip(0, 255).astype(np.uint8)
+    )
 
 
 def steadied(cameras):
@@ -117,7 +122,9 @@ def steadied(cameras):
 
 
 def test_a_drifting_camera_is_followed_far_from_its_first_view():
-    cameras = [(cmath.rect(1 + n / 300, n / 200), complex(9 * n, 20 * np.sin(n / 2))) for n in range(30)]
+    cameras = [
+        (cmath.rect(1 + n / 300, n / 200), complex(9 * n, 20 * np.sin(n / 2))) for n in range(30)
+    ]
     for (turn, shift), sighting in zip(cameras, steadied(cameras), strict=True):
         a, b = sighting.drift
         assert abs((a - turn) * complex(320, 240) + b - shift) < LENGTH / 8

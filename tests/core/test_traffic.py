@@ -12,7 +12,18 @@ from beelens.entrance.zones import Layout, Zone, beyond
 from beelens.errors import InputError
 from beelens.formats import mot, poses_csv, summary_json, traffic_csv, zones_json
 from beelens.report import entrance_charts, entrance_page
-from tests.core.flights import DOOR, LENGTH, count, film, follow, leaves, passages, path, returns, tally
+from tests.core.flights import (
+    DOOR,
+    LENGTH,
+    count,
+    film,
+    follow,
+    leaves,
+    passages,
+    path,
+    returns,
+    tally,
+)
 
 PASSAGES = {
     "leaves": ([leaves(1, 6)], ["out"]),
@@ -101,7 +112,7 @@ def test_without_traffic_the_ramp_gives_the_entrance_and_without_that_there_is_n
 def test_moving_the_entrance_recounts_the_same_tracks(chunks):
     counter = tally(chunks)
     left_half = np.minimum(DOOR, 7 * LENGTH)
-    assert (counter.count(left_half).entered, counter.count().entered) == (3, 8)
+    assert (counter.count(left_half).entered, counter.count().entered) == (2, 8)
 
 
 def test_behaviours():
@@ -128,7 +139,11 @@ def test_kinds_go_by_vote_and_only_where_they_can_be_told(monkeypatch, told, exp
 def test_time_that_was_not_observed_is_a_gap_and_bees_do_not_vanish_into_it():
     arrives = path((48, 6, 6), (49.5, 6, 1), (55, 6, 1))
     traffic = count([returns(5, 9), arrives], 150, fps=15, hidden=(50, 125))
-    assert [(m.entered, m.gap) for m in traffic.minutes] == [(1, ""), (None, "not observed"), (0, "")]
+    assert [(m.entered, m.gap) for m in traffic.minutes] == [
+        (1, ""),
+        (None, "not observed"),
+        (0, ""),
+    ]
     assert traffic.minutes[0].rate("in") == pytest.approx(1.2, abs=0.01)
     assert traffic_csv.minutes([traffic]).splitlines()[2] == b"hive.mp4,1,,0,,,,,,,,,,,not observed"
 
@@ -172,7 +187,9 @@ def test_exports_agree_and_keep_a_name_as_text(chunks):
     name = b'"\'=nan,""<b>%d@"'
     assert traffic_csv.events([traffic]).splitlines()[1].startswith(name + b",1,1,out,")
     first = poses_csv.of_chunk(traffic.source.file, chunks[0]).splitlines()[0]
-    assert first.startswith(name + b",30,1,0.898,152.00,12.00,16.00,56.00,160.00,60.00,160.00,20.00")
+    assert first.startswith(
+        name + b",30,1,0.898,152.00,12.00,16.00,56.00,160.00,60.00,160.00,20.00"
+    )
     assert b"<b>" not in entrance_page.recording(traffic)
     (boxes,) = mot.read(mot.write(chunks[0]).splitlines(keepends=True))
     assert boxes[0].tolist() == [31, 152, 12, 16, 56, 0.898]

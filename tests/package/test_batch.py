@@ -98,7 +98,9 @@ def test_wings_skips_finished_pictures(sheet, tmp_path, monkeypatch, options, me
     before, real = (tmp_path / "out/wings.csv").read_bytes(), wings.LocalHost.open
     os.utime(tmp_path / "in/b.png", (0, 0))
     monkeypatch.setattr(
-        wings.LocalHost, "open", lambda host, path: opened.append(Path(path).name) or real(host, path)
+        wings.LocalHost,
+        "open",
+        lambda host, path: opened.append(Path(path).name) or real(host, path),
     )
     assert main(command + options) == 0
     assert (sorted(opened), (tmp_path / "out/wings.csv").read_bytes()) == (measured, before)

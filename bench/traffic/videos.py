@@ -1,0 +1,146 @@
+"""Counts on videos whose traffic is known, through the shipped model and with no option set."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+from unittest import mock
+
+import av
+import numpy as np
+from PIL import Image
+
+from beelens import api
+from beelens.api.common import run
+from beelens.entrance import job, minutes, tally
+from beelens.entrance.tally import Tally, Traffic
+from beelens.entrance.zones import Event
+from beelens.host.scenes import LocalScene, LocalSceneHost
+from beelens.ports import Frame, Video
+from bench.traffic import film
+from bench.traffic.colony import RATE, Colony
+from bench.traffic.tracks import matched
+
+LENGTH = 48
+# Seconds, foragers a second each way, and guards.
+LEVELS = {"light": (120, 0.6, 1), "busy": (70, 2, 8), "crowded": (50, 4, 28)}
+# Seconds by which a passage may lie outside the logged stay at the entrance.
+SLACK = 0.5
+
+
+@dataclass
+class _Poorer:
+    """The video as a camera would give it that keeps every `step`th frame, or has fewer pixels."""
+
+    video: Video
+    host: LocalSceneHost
+    step: int
+    scale: float
+    created: str | None = None
+    problem: str = ""
+
+    def __post_init__(self) -> None:
+        self.duration = self.video.duration
+        self.size = round(self.video.size[0] * self.scale), round(self.video.size[1] * self.scale)
+
+    def _small(self, frame: Frame) -> Frame:
+        picture = cast("LocalScene", frame.scene).image().resize(self.size, Image.Resampling.BOX)
+        return Frame(frame.index // self.step, frame.time, self.host.wrap(picture))
+
+    async def frames(self, start: float = 0) -> AsyncIterator[Frame]:
+        async for frame in self.video.frames(start):
+            if frame.index % self.step == 0:
+                yield self._small(frame)
+
+    async def frame_at(self, time: float) -> Frame:
+        return self._small(await self.video.frame_at(time))
+
+    async def close(self) -> None:
+        await self.video.close()
+
+
+async def _count(path: Path, step: int = 1, scale: float = 1) -> Traffic:
+    host = LocalSceneHost()
+    video = _Poorer(await host.open_video(str(path)), host, step, scale)
+    counter = Tally(job.source_of(host, video, path.name))
+    async for chunk in job.watch(host, video):
+        counter.add(chunk)
+    return counter.count()
+
+
+def _filmed(data: Path, folder: Path, level: str, seed: int) -> tuple[Colony, Path]:
+    colony, path = Colony(seed, *LEVELS[level]), folder / f"{level}-{seed}.mp4"
+    if not path.exists():
+        board = 10 * seed + list(LEVELS).index(level)
+        film.save(path, film.frames(colony, film.unseen_sprites(data), board, LENGTH))
+    return colony, path
+
+
+def _row(true: Sequence[Event], traffic: Traffic) -> str:
+    cells = []
+    for way, found in (("in", traffic.entered), ("out", traffic.left)):
+        count = sum(event.direction == way for event in true)
+        cells.append(f"{found} of {count} ({(found or 0) / count - 1:+.1%})")
+    f1 = 2 * matched(true, traffic.events) / (len(true) + len(traffic.events))
+    return f"{' | '.join(cells)} | {f1:.3f} |"
+
+
+def synthetic(data: Path, folder: Path, seed: int) -> None:
+    print("| Traffic | Bees in view | Frames a second | In | Out | F1 |\n" + "|---" * 6 + "|")
+    for level in LEVELS:
+        colony, path = _filmed(data, folder, level, seed)
+        in_view = [len(frame) for frame in colony.frames]
+        for step in (1, 2, 4):
+            head = f"| {level} | {np.mean(in_view):.0f}, at most {max(in_view)} | {RATE // step} |"
+            print(head, _row(colony.events, run(_count(path, step))), flush=True)
+
+
+def limits(data: Path, folder: Path, seed: int) -> None:
+    """With the product's own limits lifted, to see what lies below them."""
+    colony, path = _filmed(data, folder, "busy", seed)
+    print("| Frames a second | Bee length | In | Out | F1 |\n" + "|---" * 5 + "|")
+    cases = [(step, LENGTH) for step in (4, 5, 6, 8, 12)] + [(2, n) for n in (30, 24, 20, 16, 12)]
+    with mock.patch.object(minutes, "MIN_FPS", 0), mock.patch.object(tally, "MIN_LENGTH", 0):
+        for step, length in cases:
+            traffic = run(_count(path, step, length / LENGTH))
+            print(f"| {RATE / step:g} | {length} px |", _row(colony.events, traffic), flush=True)
+
+
+def _logged() -> Iterator[tuple[str, float, float]]:
+    lines = Path(__file__).with_name("white-board.csv").read_text().splitlines()
+    for way, first, last in (line.split(",") for line in lines if line.startswith(("in", "out"))):
+        yield way, int(first) / 30, int(last) / 30
+
+
+def agreeing(events: Sequence[Event]) -> int:
+    """How many events are in the white board's log."""
+    left = list(events)
+    for way, first, last in sorted(_logged(), key=lambda passage: passage[2]):
+        fitting = (
+            e for e in left if e.direction == way and first - SLACK <= e.time <= last + SLACK
+        )
+        if event := next(fitting, None):
+            left.remove(event)
+    return len(events) - len(left)
+
+
+def white_board(data: Path, folder: Path) -> None:
+    path = data / "evaluate/entrance/videos/white-board.mp4"
+    with av.open(str(path)) as video:
+        frames = list(video.decode(video=0))
+    backwards, half = folder / "backwards.mp4", folder / "half.mp4"
+    for copy, kept, rate in ((backwards, frames[::-1], 30), (half, frames[::2], 15)):
+        if not copy.exists():
+            film.save(copy, (frame.to_ndarray(format="rgb24") for frame in kept), rate)
+    ways = [way for way, _, _ in _logged()]
+    print("| Video | In | Out | Also in the log |\n" + "|---" * 4 + "|")
+    print(f"| The log | {ways.count('in')} | {ways.count('out')} | |")
+    for name, video_path in (("As it is", path), ("Backwards", backwards), ("Half rate", half)):
+        traffic = api.count_traffic(video_path).traffic
+        events, other = traffic.events, {"in": "out", "out": "in"}
+        if video_path == backwards:
+            events = [
+                replace(e, time=traffic.end - e.time, direction=other[e.direction])
+                for e in events[::-1]
+            ]
+        print(f"| {name} | {traffic.entered} | {traffic.left} | {agreeing(events)} |", flush=True)
