@@ -1,7 +1,7 @@
 """What differs between improving the wing model and the pose model."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -60,10 +60,7 @@ def _pose_parity(probe: Probe, model: Model, folder: Path) -> None:
 def _headings(folder: Path, model: Model, scratch: Path) -> dict[str, str]:
     """Bees with only a box get the model's heading, so that it does not unlearn headings."""
     labelled = photos.read_photos(folder) + sources.close_ups(folder)
-    counts = {photo.name: len(photo.bees) for photo in labelled}
-    # A bee that the model finds, and the user has not labelled, is one that they deleted.
-    kept = [replace(p, bees=p.bees[: counts[p.name]]) for p in guesses.guess(model, labelled)]
-    sources.write_guesses(kept, scratch / "guesses.json")
+    sources.write_guesses(guesses.guess(model, labelled), scratch / "guesses.json")
     return {"guesses": str(scratch / "guesses.json")}
 
 

@@ -112,11 +112,11 @@ def test_ideal_fields_and_confidences_pair_up_crossing_bees(monkeypatch):
 def test_guesses_add_agreed_headings_and_missed_bees():
     ends = np.array([[[0, 0], [40, 0]]], float) + np.arange(4)[:, None, None] * 100
     found = Bees.from_ends(ends)
-    found.score[3] = 0.3
+    unknown = np.zeros((400, 400))
+    unknown[:250] = 255
     labelled = Bees.from_boxes(found.box[:2], np.ones(2))
-    bees = guesses.complete(labelled, found, np.array([1, 0.2, 1, 1]), 40)
-    assert bees.score.tolist() == [1, 1, 1, 0]
-    assert np.isfinite(bees.head[:, 0]).tolist() == [True, False, True, True]
+    bees = guesses.complete(labelled, found, np.array([1, 0.2, 1, 1]), 40, unknown)
+    assert np.isfinite(bees.head[:, 0]).tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize(

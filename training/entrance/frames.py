@@ -11,9 +11,22 @@ from training import raster
 from training.entrance.data import Photo, in_parallel, typical_length
 from training.raster import Raster
 
-# Sets that leave whole bees unlabelled.
-INCOMPLETE = ("blue-ramp", "white-board")
 LONGEST = 90
+
+
+def _not_blue(red: Raster, green: Raster, blue: Raster) -> Raster:
+    warm = red > 0.75 * blue
+    return np.asarray(warm & (warm.mean(0) < 0.45))
+
+
+def _dark_and_not_green(red: Raster, green: Raster, blue: Raster) -> Raster:
+    return np.asarray(
+        (red >= green) & (green < 0.72 * np.percentile(green, 80, (1, 2), keepdims=True))
+    )
+
+
+# The sets that leave whole bees unlabelled, and what may be a bee in their frames [n, h, w].
+INCOMPLETE = {"blue-ramp": _not_blue, "white-board": _dark_and_not_green}
 
 
 @dataclass(frozen=True)
@@ -30,31 +43,26 @@ def _shrunk(level: Level, scale: float) -> Level:
     return Level(image, level.bees.moved(affine), level.length * scale)
 
 
-def _unlabelled(photos: Sequence[Photo], length: float) -> list[Raster]:
-    """Patches of a bee's width that are dark and warm, and not so in most other frames."""
-    height, width = photos[0].image.shape[:2]
-    size = round(width * 24 / length), round(height * 24 / length)
+def unlabelled(photos: Sequence[Photo]) -> list[Raster]:
+    """Of one camera: patches of a bee's width that have its colour, and no label."""
+    if photos[0].camera not in INCOMPLETE:
+        return [raster.blank(photo.image.shape) for photo in photos]
+    (height, width), scale = photos[0].image.shape[:2], 24 / typical_length(photos)
+    size = round(width * scale), round(height * scale)
     small = np.stack([cv2.resize(p.image, size, interpolation=cv2.INTER_AREA) for p in photos])
-    light = small[..., 1] / np.percentile(small[..., 1], 70, (1, 2), keepdims=True)
-    warm = small[..., 0] > 0.8 * small[..., 2]
-    usual, usually_warm = np.percentile(light, 90, 0), warm.mean(0) > 0.85
-    suspects = warm & ((light < 0.7 * usual) | (~usually_warm & (light < 1)))
+    suspects = INCOMPLETE[photos[0].camera](*np.moveaxis(small, 3, 0))
     masks = []
     for photo, suspect in zip(photos, suspects.astype(np.uint8) * 255, strict=True):
-        for x, y, w, h in photo.bees.box * 24 / length:
+        for x, y, w, h in photo.bees.box * scale:
             cv2.ellipse(suspect, ((x + w / 2, y + h / 2), (w, h), 0), (0,), -1)
-        patches = cv2.dilate(
-            cv2.morphologyEx(suspect, cv2.MORPH_OPEN, raster.disc(5)), raster.disc(5)
-        )
+        patches = cv2.dilate(cv2.erode(suspect, raster.disc(7)), raster.disc(11))
         masks.append(cv2.resize(patches, photo.image.shape[1::-1]))
     return masks
 
 
 def levels(photos: Sequence[Photo], each_its_scale: bool = False) -> list[list[Level]]:
     """For each of a camera's photos, ever smaller versions, down to bees of about 32 px."""
-    length, masks = typical_length(photos), [raster.blank(p.image.shape) for p in photos]
-    if photos[0].camera in INCOMPLETE:
-        masks = _unlabelled(photos, length)
+    length, masks = typical_length(photos), unlabelled(photos)
 
     def pyramid(index: int) -> list[Level]:
         photo = photos[index]

@@ -15,21 +15,24 @@ import torch
 from beelens.entrance import find
 from beelens.entrance.bees import Bees
 from beelens.geometry import Floats, distances
-from training.entrance import data, product, sources
+from training.entrance import data, frames, product, sources
 from training.entrance.data import Photo
 from training.loop import predictor
+from training.raster import Raster
 from training.registry import load_network
 from training.task import Predict
 
 LOOKS = [((46, 58)[turn % 3 % 2], turn) for turn in range(8)]
 # Seven looks in eight must point the same way.
 AGREEMENT = 0.72
-# A bee without a label is taught from the first score, and not punished from the second.
-SURE, POSSIBLE = 0.6, 0.25
+# A found bee gives its pose to a label from the first score, and needs no label from the second.
+POSSIBLE, SURE = 0.3, 0.6
 
 
-def complete(labelled: Bees, found: Bees, agreement: Floats, length: float) -> Bees:
-    """The labels, with the poses that the looks agree on, and with the bees that they miss."""
+def complete(
+    labelled: Bees, found: Bees, agreement: Floats, length: float, unknown: Raster
+) -> Bees:
+    """The labels with the poses that the looks agree on, and the bees where `unknown` is set."""
     rows, spare = labelled.rows, np.ones(len(found), bool)
     gaps = distances(labelled.centre[:, None], found.centre) / length
     open_gaps = np.where(found.score > POSSIBLE, gaps, np.inf)
@@ -39,10 +42,11 @@ def complete(labelled: Bees, found: Bees, agreement: Floats, length: float) -> B
             rows[own, 5:9] = found.rows[other, 5:9]
         open_gaps[own], open_gaps[:, other], spare[other] = np.inf, np.inf, False
     extra = found.rows
-    extra[:, 0], extra[:, 9:] = found.score > SURE, np.nan
+    extra[:, 0], extra[:, 9:] = 1, np.nan
     extra[agreement <= AGREEMENT, 5:9] = np.nan
-    apart = gaps.min(0, initial=np.inf) > 0.35
-    return Bees.from_rows(np.concatenate([rows, extra[spare & apart & (found.score > POSSIBLE)]]))
+    x, y = found.centre.clip(0, np.array(unknown.shape[::-1]) - 1).astype(int).T
+    apart = (gaps.min(0, initial=np.inf) > 0.35) & (unknown[y, x] > 0)
+    return Bees.from_rows(np.concatenate([rows, extra[spare & apart & (found.score > SURE)]]))
 
 
 def guess(predict: Predict, photos: list[Photo]) -> list[Photo]:
@@ -53,8 +57,10 @@ def guess(predict: Predict, photos: list[Photo]) -> list[Photo]:
             length = data.typical_length(batch)
             step = partial(find.study, length=length, looks=LOOKS)
             results = product.apply(step, predict, (photo.image for photo in batch))
-            for photo, result in zip(batch, results, strict=True):
-                done.append(replace(photo, bees=complete(photo.bees, *result, length)))
+            for photo, result, unknown in zip(
+                batch, results, frames.unlabelled(batch), strict=True
+            ):
+                done.append(replace(photo, bees=complete(photo.bees, *result, length, unknown)))
     return done
 
 
