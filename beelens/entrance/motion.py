@@ -28,6 +28,8 @@ MISSED = 0.15
 SURPRISE, FLIPPED = 0.05, 0.015
 # How far from one track's end the next one's is expected.
 DOOR_WIDTH = 0.5
+# While few ends are known the entrance may be anywhere: as if so many more lay at that density.
+UNSEEN, ANYWHERE = 10, 0.025
 # A bee that stays so many seconds within so many lengths is that much less likely to go in.
 LINGERING, GUARD = ((0.3, 0.4), (0.6, 0.7)), 0.03
 # Radians: the error of a heading, and how far it wanders in a second.
@@ -163,7 +165,8 @@ def _at_door(seen: Sightings, which: Mask, tuning: Tuning) -> Floats:
     who stand just there.
     """
     near = np.exp(-squared(seen.place[which, None] - seen.doors) / (2 * DOOR_WIDTH**2)).sum(1)
-    weight = tuning.door * near / (2 * np.pi * DOOR_WIDTH**2 * (len(seen.doors) + 10))
+    share = (near / (2 * np.pi * DOOR_WIDTH**2) + UNSEEN * ANYWHERE) / (len(seen.doors) + UNSEEN)
+    weight = tuning.door * share
     return np.stack([weight * np.where(_lingers(seen, which, way), GUARD, 1) for way in (1, -1)])
 
 

@@ -44,7 +44,7 @@ def run(data: Path, folder: Path, video: bool) -> None:
     for minutes in MINUTES:
         make, name = (_video, "long.mp4") if video else (_boxes, "long.txt")
         inputs = make(data, folder / name, minutes)
-        command = [sys.executable, "-m", "beelens", "entrance", *inputs, "--out", folder / "long"]
+        command = [sys.executable, "-m", "beelens", "entrance", *inputs, f"--out={folder}/long"]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
             _, status, used = os.wait4(process.pid, 0)
         if status:
