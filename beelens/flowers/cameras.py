@@ -1,0 +1,88 @@
+"""What the user tells about a camera, once for all its recordings."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+import numpy as np
+
+from beelens.errors import InputError
+from beelens.flowers.sightings import Indices
+from beelens.formats.capture_time import time_in
+from beelens.geometry import Floats, distances, inside
+
+WHOLE_PICTURE = "whole picture"
+NO_FLOWER = -1
+SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.01, 86400
+# A foraging bumblebee stays in a deep flower for up to about this long.
+HIDDEN_SECONDS = 15.0
+
+
+def read_start(text: str) -> tuple[date | None, time]:
+    """A date and a time, or a time of day alone."""
+    text = text.strip()
+    try:
+        if len(text) <= 8 and ":" in text:
+            return None, time.fromisoformat(text.zfill(5 if text.count(":") == 1 else 8))
+        if len(text) > 10:
+            moment = time_in(text) or datetime.fromisoformat(text)
+            if 1970 < moment.year < 2200:
+                return moment.date(), moment.time()
+    except ValueError:
+        pass
+    raise InputError(f"the start “{text[:40]}” is not like 2025-05-01T11:00 or 11:00")
+
+
+@dataclass(frozen=True)
+class Flower:
+    name: str
+    # Corners, in pixels of the picture as displayed.
+    outline: Sequence[Sequence[float]]
+
+    def __post_init__(self) -> None:
+        corners = np.array(self.outline, float).reshape(-1, 2)
+        if len(corners) < 3 or not np.isfinite(corners).all() or not np.ptp(corners, axis=0).all():
+            raise InputError(f"the flower “{self.name}” needs three corners or more, or a box")
+
+    def depth(self, points: Floats) -> Floats:
+        """How far inside the outline each point lies. Below 0 is outside."""
+        corners = np.array(self.outline, float)
+        nearest = np.full(len(points), np.inf)
+        for start, edge in zip(corners, np.roll(corners, -1, 0) - corners, strict=True):
+            along = ((points - start) @ edge / max(edge @ edge, 1e-9)).clip(0, 1)
+            nearest = np.minimum(nearest, distances(points, start + along[:, None] * edge))
+        return np.where(inside(corners, points), nearest, -nearest)
+
+
+@dataclass(frozen=True)
+class Camera:
+    name: str
+    # With none, the whole picture is the one flower.
+    flowers: Sequence[Flower] = ()
+    # For footage with no times of its own: seconds between frames, and as `read_start` takes it.
+    interval: float | None = None
+    start: str | None = None
+    # A bee that shows again on its flower within this many seconds never left.
+    hidden: float = HIDDEN_SECONDS
+
+    def __post_init__(self) -> None:
+        if self.interval is not None and not SHORTEST_INTERVAL <= self.interval <= LONGEST_INTERVAL:
+            raise InputError(f"the interval must be {SHORTEST_INTERVAL} to {LONGEST_INTERVAL} seconds")
+        if not 0 <= self.hidden < math.inf:
+            raise InputError("the time that a bee may hide must be 0 seconds or more")
+        if len(set(self.names)) < len(self.names) or not all(name.strip() for name in self.names):
+            raise InputError("each flower needs a name of its own")
+        if self.start:
+            read_start(self.start)
+
+    @property
+    def names(self) -> list[str]:
+        return [flower.name for flower in self.flowers] or [WHOLE_PICTURE]
+
+    def flower_at(self, points: Floats, margin: float) -> Indices:
+        """For each point an index into `names`, or NO_FLOWER if all are further than `margin`."""
+        if not self.flowers:
+            return np.zeros(len(points), np.int64)
+        depths = np.array([flower.depth(points) for flower in self.flowers])
+        return np.where(depths.max(0) >= -margin, depths.argmax(0), NO_FLOWER).astype(np.int64)
