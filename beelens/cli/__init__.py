@@ -4,10 +4,10 @@ import argparse
 import io
 import sys
 
-from beelens.cli import app, entrance, wings
+from beelens.cli import app, entrance, flowers, wings
 from beelens.errors import InputError
 
-COMMANDS = {"app": app, "wings": wings, "entrance": entrance}
+COMMANDS = {"app": app, "wings": wings, "entrance": entrance, "flowers": flowers}
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -11,6 +11,7 @@ from beelens.flowers.cameras import NO_FLOWER, Camera
 from beelens.flowers.lookalikes import taught
 from beelens.flowers.recordings import Recording
 from beelens.flowers.review import COUNTED, Review, Visit
+from beelens.flowers.scan import TOO_DARK
 from beelens.flowers.sightings import LIKELY, SURE, Flags, Part, Sightings, middle
 from beelens.flowers.timeline import Timeline
 from beelens.geometry import Floats
@@ -35,6 +36,19 @@ class Scan:
     @cached_property
     def unread(self) -> dict[int, str]:
         return {frame: why for part in self.parts for frame, why in part.unread.items()}
+
+    @property
+    def problems(self) -> dict[str, str]:
+        """By path. Night is in the tables as unobserved time, but it is no fault of a file."""
+        recording = self.recording
+        unread = {frame: why for frame, why in self.unread.items() if why != TOO_DARK}
+        if not recording.is_video:
+            return {recording.path(recording.file(f)): why for f, why in unread.items()}
+        lost = (
+            f"frames that were not read: {len(unread)}, from frame {min(unread)}" if unread else ""
+        )
+        problem = ". ".join(filter(None, (recording.problem, lost)))
+        return {recording.path(recording.files[0]): problem} if problem else {}
 
     @cached_property
     def observed(self) -> Flags:
@@ -83,18 +97,43 @@ class Analysis:
         return round(float(elapsed[visit.last] - elapsed[visit.first]) + self.timeline.interval, 2)
 
     @property
+    def answer(self) -> str:
+        count, unsure = len(self.counted), sum(visit.status == "unsure" for visit in self.visits)
+        observed, timeline = self.scan.observed, self.timeline
+        minutes = float(timeline.covers[observed].sum()) / 60
+        span = (
+            f"{minutes:.1f} observed minutes"
+            if timeline.timed
+            else f"{observed.sum()} observed frames"
+        )
+        return f"{count} visit{'s' * (count != 1)} in {span}" + f", and {unsure} unsure" * bool(
+            unsure
+        )
+
+    @property
     def notes(self) -> list[str]:
         """What the reader of the numbers has to know."""
         timeline, notes = self.timeline, []
         if not timeline.timed:
-            notes.append("It has no capture times, so visits are in frames until you give the interval")
+            notes.append(
+                "It has no capture times, so visits are in frames until you give the interval"
+            )
         elif not timeline.start:
             notes.append("Its start is not known, so times count from its first frame")
         if timeline.too_sparse:
             notes.append(
                 f"Its frames are {timeline.interval:.0f} s apart, too long to tell a visit from a "
-                "fly-by. A bee seen once on a flower is listed as unsure, and short visits are missed"
+                "fly-by. A bee seen once on a flower is listed as unsure, and short visits "
+                "are missed"
             )
+        if unread := len(self.scan.unread):
+            notes.append(f"Frames that could not be used, and count as unobserved: {unread}")
+        width, height = self.recording.size
+        for flower in self.camera.flowers:
+            if (np.min(flower.outline, 0) >= (width, height)).any():
+                notes.append(
+                    f"The flower “{flower.name}” lies outside its {width} x {height} pixels"
+                )
         if self.recording.problem:
             notes.append(self.recording.problem.capitalize())
         return notes
@@ -107,7 +146,9 @@ def visit_of(sightings: Sightings, seen: Sequence[int]) -> Visit:
 
 
 def _judged(visit: Visit, scan: Scan, timeline: Timeline, scores: Floats, ends: Flags) -> Visit:
-    best, raw = (np.sort(each[list(visit.seen)])[-3:].mean() for each in (scores, scan.sightings.score))
+    best, raw = (
+        np.sort(each[list(visit.seen)])[-3:].mean() for each in (scores, scan.sightings.score)
+    )
     hidden = visit.frames - len(visit.seen)
     once = timeline.too_sparse and len(visit.seen) == 1
     sunk = best < min(LIKELY, raw)
@@ -125,7 +166,9 @@ def _judged(visit: Visit, scan: Scan, timeline: Timeline, scores: Floats, ends: 
     return replace(visit, status=status, doubt=round(float(doubt), 3), reason=reason)
 
 
-def analyse(scan: Scan, camera: Camera, review: Review | None = None, first: bool = True) -> Analysis:
+def analyse(
+    scan: Scan, camera: Camera, review: Review | None = None, first: bool = True
+) -> Analysis:
     """`first` says whether this is the camera's first recording, which its start belongs to."""
     review, sightings = review or Review(), scan.sightings
     timeline = Timeline.of(scan.recording, camera, first)
@@ -136,9 +179,14 @@ def analyse(scan: Scan, camera: Camera, review: Review | None = None, first: boo
     for visit in review.decided:
         free[list(visit.seen)], bees[list(visit.seen)] = False, visit.status != "not a bee"
     # Per boundary between frames: whether observation begins or ends there.
-    ends = np.r_[True, timeline.gap_after] | np.r_[~scan.observed, True] | np.r_[True, ~scan.observed]
+    ends = (
+        np.r_[True, timeline.gap_after] | np.r_[~scan.observed, True] | np.r_[True, ~scan.observed]
+    )
     found = [
-        replace(_judged(visit_of(sightings, track.indices), scan, timeline, scores, ends), flower=camera.names[track.flower])
+        replace(
+            _judged(visit_of(sightings, track.indices), scan, timeline, scores, ends),
+            flower=camera.names[track.flower],
+        )
         for track in tracking.stays(sightings, free, timeline, camera, scan.length)
     ]
     places = np.array([(visit.x, visit.y) for visit in review.decided]).reshape(-1, 2)

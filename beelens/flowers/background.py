@@ -8,7 +8,6 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from beelens.flowers.detect import BACKGROUND, Found, detect
-from beelens.flowers.recordings import Recording
 from beelens.flowers.sightings import SURE, Flags, Sightings
 from beelens.flowers.timeline import Timeline
 from beelens.geometry import distances
@@ -33,10 +32,10 @@ class Block:
     anchors: tuple[int, ...]
 
 
-def spacing(recording: Recording, timeline: Timeline) -> int:
+def spacing(interval: float, stamped: bool) -> int:
     """Frames between anchors. It does not shrink with a stated interval, which may come later."""
-    least = ANCHOR_SECONDS if recording.stamps is None else FEWEST_FRAMES_APART
-    return max(least, round(ANCHOR_SECONDS / timeline.interval))
+    least = FEWEST_FRAMES_APART if stamped else ANCHOR_SECONDS
+    return max(least, round(ANCHOR_SECONDS / interval))
 
 
 def plan(timeline: Timeline, apart: int) -> list[Block]:
@@ -51,7 +50,9 @@ def plan(timeline: Timeline, apart: int) -> list[Block]:
         nearest = np.searchsorted((anchors[1:] + anchors[:-1]) / 2, np.arange(first, stop))
         for start, frames in groupby((nearest - ANCHORS // 2).clip(0, total - ANCHORS).tolist()):
             length = len(list(frames))
-            blocks.append(Block(first, first + length, tuple(anchors[start : start + ANCHORS].tolist())))
+            blocks.append(
+                Block(first, first + length, tuple(anchors[start : start + ANCHORS].tolist()))
+            )
             first += length
     return blocks
 

@@ -60,5 +60,7 @@ async def find_bee_size(reel: Reel, blocks: Sequence[Block]) -> float | None:
         if max(map(len, found)) >= ENOUGH_BEES:
             break
     # A larger view shows more things that could be mistaken, so it has to find clearly more.
-    weights = [len(bees) * min(1, usual / scale) ** 0.7 for bees, scale in zip(found, ladder, strict=True)]
+    weights = [
+        len(bees) * min(1, usual / scale) ** 0.7 for bees, scale in zip(found, ladder, strict=True)
+    ]
     return measured(found[int(np.argmax(weights))])

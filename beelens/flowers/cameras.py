@@ -68,7 +68,9 @@ class Camera:
 
     def __post_init__(self) -> None:
         if self.interval is not None and not SHORTEST_INTERVAL <= self.interval <= LONGEST_INTERVAL:
-            raise InputError(f"the interval must be {SHORTEST_INTERVAL} to {LONGEST_INTERVAL} seconds")
+            raise InputError(
+                f"the interval must be {SHORTEST_INTERVAL} to {LONGEST_INTERVAL} seconds"
+            )
         if not 0 <= self.hidden < math.inf:
             raise InputError("the time that a bee may hide must be 0 seconds or more")
         if len(set(self.names)) < len(self.names) or not all(name.strip() for name in self.names):

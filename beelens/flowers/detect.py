@@ -24,7 +24,11 @@ def scales(size: Size) -> list[float]:
     """Those worth trying, smallest first. Halving is much the quickest way to shrink a frame."""
     ladder = (2.0**power for power in range(-6, 2))
     top = max(size)
-    return [s for s in ladder if SMALLEST_SIDE <= top * s <= (LARGEST_SIDE if s <= 1 else 1.5 * USUAL_SIDE)] or [1]
+    return [
+        s
+        for s in ladder
+        if SMALLEST_SIDE <= top * s <= (LARGEST_SIDE if s <= 1 else 1.5 * USUAL_SIDE)
+    ] or [1]
 
 
 def scale_for(size: Size, bee_size: float | None) -> float:
@@ -38,7 +42,9 @@ def whole_view(size: Size, scale: float) -> View:
     """The graph needs sides of 64 px or more, that divide by 16."""
     region = Region.around(np.array([(0, 0), size]), size, 1 / scale)
     width, height = region.resized(scale)
-    return View(region, (width, height), (max(64, width + -width % 16), max(64, height + -height % 16)))
+    return View(
+        region, (width, height), (max(64, width + -width % 16), max(64, height + -height % 16))
+    )
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,9 @@ class Found:
     light: float
 
 
-async def detect(host: SceneHost, view: View, index: int, frame: Pixels, background: Pixels) -> Found:
+async def detect(
+    host: SceneHost, view: View, index: int, frame: Pixels, background: Pixels
+) -> Found:
     outputs = await host.run(DETECTOR, [frame, background])
     rows = outputs["bees"].reshape(-1, 5 + LOOK_SIZE)
     rows = rows[(rows[:, 0] >= LOWEST_SCORE) & (rows[:, 1:3] < np.add(view.resized, 4)).all(1)]

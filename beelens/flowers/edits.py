@@ -35,10 +35,14 @@ def split(analysis: Analysis, visit: Visit, frame: int) -> Review:
     sightings, halves = analysis.scan.sightings, []
     for first, last in ((visit.first, frame - 1), (frame, visit.last)):
         seen = [index for index in visit.seen if first <= sightings.rows[index, 0] <= last]
-        half = visit_of(sightings, seen) if seen else replace(visit, first=first, last=last, seen=())
+        half = (
+            visit_of(sightings, seen) if seen else replace(visit, first=first, last=last, seen=())
+        )
         # The outer ends stay, since a person may have set them.
         ends = (first, half.last) if first == visit.first else (half.first, last)
-        halves.append(replace(_kept(visit), first=ends[0], last=ends[1], x=half.x, y=half.y, seen=seen))
+        halves.append(
+            replace(_kept(visit), first=ends[0], last=ends[1], x=half.x, y=half.y, seen=seen)
+        )
     return analysis.review.swapped([visit], halves)
 
 
@@ -54,25 +58,32 @@ def merge(analysis: Analysis, visit: Visit) -> Review:
     return analysis.review.swapped([visit, other], [merged])
 
 
-def _unclaimed(analysis: Analysis, first: int, last: int, x: float, y: float, reach: float) -> list[int]:
+def _unclaimed(
+    analysis: Analysis, first: int, last: int, x: float, y: float, reach: float
+) -> list[int]:
     """Per frame, the best sighting at that place that no visit has."""
     sightings = analysis.scan.sightings
     near = distances(sightings.centre, np.array([x, y])) < reach * analysis.scan.length
     near &= (sightings.frame >= first) & (sightings.frame <= last)
     near[[index for visit in analysis.visits for index in visit.seen]] = False
-    best = {int(sightings.rows[index, 0]): index for index in reversed(np.flatnonzero(near).tolist())}
+    best = {
+        int(sightings.rows[index, 0]): index for index in reversed(np.flatnonzero(near).tolist())
+    }
     return sorted(best.values())
 
 
 def add(analysis: Analysis, frame: int, x: float, y: float) -> Review:
-    """A missed visit, at a bee that was pointed out. It takes in the frames beside it that show it."""
+    """A missed visit, at a bee that was pointed out, with the frames beside it that show it."""
     if analysis.camera.flower_at(np.array([[x, y]]), MARGIN * analysis.scan.length)[0] == NO_FLOWER:
         raise InputError("that is not on an outlined flower")
     frames, reach = analysis.scan.sightings.frame, analysis.scan.length
     for visit in analysis.counted:
         if visit.first <= frame <= visit.last and np.hypot(visit.x - x, visit.y - y) < 0.6 * reach:
             raise InputError("this bee already has a visit")
-    by_frame = {int(frames[i]): i for i in _unclaimed(analysis, 0, len(analysis.timeline.elapsed), x, y, 0.75)}
+    by_frame = {
+        int(frames[i]): i
+        for i in _unclaimed(analysis, 0, len(analysis.timeline.elapsed), x, y, 0.75)
+    }
     first = last = frame
     while first - 1 in by_frame:
         first -= 1
@@ -91,8 +102,13 @@ def set_ends(analysis: Analysis, visit: Visit, first: int, last: int) -> Review:
     seen = sorted(kept + [index for index in more if frames[index] not in frames[kept]])
     changed = [replace(_kept(visit), first=first, last=last, seen=seen)]
     # What is cut off would otherwise come back as a visit of its own.
-    for side in ([i for i in visit.seen if frames[i] < first], [i for i in visit.seen if frames[i] > last]):
-        changed += [replace(visit_of(analysis.scan.sightings, side), status="no visit")] if side else []
+    for side in (
+        [i for i in visit.seen if frames[i] < first],
+        [i for i in visit.seen if frames[i] > last],
+    ):
+        changed += (
+            [replace(visit_of(analysis.scan.sightings, side), status="no visit")] if side else []
+        )
     return analysis.review.swapped([visit], changed)
 
 

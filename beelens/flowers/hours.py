@@ -31,7 +31,11 @@ class Hour:
     @property
     def rate(self) -> float | None:
         """Visits per hour of observation."""
-        return round(60 * self.visits / self.minutes, 2) if self.minutes and self.visits is not None else None
+        return (
+            round(60 * self.visits / self.minutes, 2)
+            if self.minutes and self.visits is not None
+            else None
+        )
 
 
 def _tally(analyses: Sequence[Analysis]) -> Iterable[Hour]:
@@ -41,7 +45,9 @@ def _tally(analyses: Sequence[Analysis]) -> Iterable[Hour]:
     visits: Counter[tuple[int, str, bool]] = Counter()
     for analysis in analyses:
         timeline, observed = analysis.timeline, analysis.scan.observed
-        times = timeline.elapsed + ((timeline.start - EPOCH).total_seconds() if timeline.start else 0)
+        times = timeline.elapsed + (
+            (timeline.start - EPOCH).total_seconds() if timeline.start else 0
+        )
         hours = (times // HOUR).astype(np.int64) * timeline.timed
         ends = times + timeline.covers * observed
         for hour in set(hours.tolist()):

@@ -29,8 +29,7 @@ def recall(analysis: Analysis) -> Recall:
         empty[visit.first : visit.last + 1] = False
     starts = list(range(0, count - STRETCH + 1, STRETCH))
     random.Random(count).shuffle(starts)
-    whole = empty[: count - count % STRETCH].reshape(-1, STRETCH).all(1).tolist()
-    starts = [start for start in starts if whole[start // STRETCH]]
+    starts = [start for start in starts if empty[start : start + STRETCH].all()]
     answers = {check.first: check.missed for check in analysis.review.checks}
     checked = [answers[start] for start in starts if start in answers]
     following = next((start for start in starts if start not in answers), None)

@@ -14,11 +14,16 @@ from beelens.views import Size
 SUFFIXES = frozenset(PICTURES | VIDEOS)
 # Folders that name a day, or that a camera makes on its card.
 _NO_CAMERA = re.compile(
-    r"dcim|\d{3}[a-z_]\w{4}|(day|tag|jour)[-_ ]?\d+|\d\d[-_.]\d\d([-_.]\d\d(\d\d)?)?|frames|images|/",
+    r"dcim|\d{3}[a-z_]\w{4}|(day|tag|jour)[-_ ]?\d+|\d\d[-_.]\d\d([-_.]\d\d(\d\d)?)?"
+    r"|frames|images|/",
     re.IGNORECASE,
 )
-_DATES = re.compile(r"(?<!\d)20\d\d[-_. ]?\d\d[-_. ]?\d\d([-_T ]?\d\d[-_.]?\d\d([-_.]?\d\d)?)?(?!\d)")
-_NAMED_CAMERA = re.compile(r"(?<![a-z])cam(era)?[-_ ]?(\d{1,3}(?!\d)|[a-z](?![a-z]))", re.IGNORECASE)
+_DATES = re.compile(
+    r"(?<!\d)20\d\d[-_. ]?\d\d[-_. ]?\d\d([-_T ]?\d\d[-_.]?\d\d([-_.]?\d\d)?)?(?!\d)"
+)
+_NAMED_CAMERA = re.compile(
+    r"(?<![a-z])cam(era)?[-_ ]?(\d{1,3}(?!\d)|[a-z](?![a-z]))", re.IGNORECASE
+)
 UNNAMED = "camera"
 
 
@@ -65,7 +70,8 @@ def _camera_parts(folder: PurePosixPath, video: str) -> tuple[str, ...]:
 
 def _short_names(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     """Each path's shortest ending that no other shares."""
-    waiting, names, length = set(paths), {}, 0
+    names: dict[tuple[str, ...], str] = {}
+    waiting, length = set(paths), 0
     while waiting:
         length += 1
         counts = Counter(path[-length:] for path in waiting)

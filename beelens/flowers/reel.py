@@ -41,7 +41,10 @@ class Reel:
 
     async def _pictures(self, wanted: Sequence[int]) -> AsyncIterator[Shot]:
         for index in wanted:
-            yield index, partial(self.host.open_scene, self.recording.path(self.recording.file(index)))
+            yield (
+                index,
+                partial(self.host.open_scene, self.recording.path(self.recording.file(index))),
+            )
 
     async def _decoded(self, video: Video, wanted: Sequence[int]) -> AsyncIterator[Shot]:
         waiting, early = list(reversed(wanted)), 2
@@ -68,9 +71,9 @@ class Reel:
             early = 2 if settled else 8 * early
 
     async def map(
-        self, wanted: Sequence[int], work: Callable[[int, Scene], Awaitable[T]]
+        self, wanted: Sequence[int], work: Callable[[int, Scene], Awaitable[T]], at_once: int = 0
     ) -> tuple[dict[int, T], dict[int, str]]:
-        """`work` on each frame, in rising order. Gives its results, and why frames were not read."""
+        """`work` on each frame, in rising order. Gives the results, and why any are missing."""
         results: dict[int, T] = {}
         unread: dict[int, str] = {}
 
@@ -87,7 +90,7 @@ class Reel:
                 unread[index] = str(error)
 
         shots = self._decoded(self.video, wanted) if self.video else self._pictures(wanted)
-        async for _ in in_order(one, shots, self.host.concurrency):
+        async for _ in in_order(one, shots, at_once or self.host.concurrency):
             pass
         return dict(sorted(results.items())), dict(sorted(unread.items()))
 

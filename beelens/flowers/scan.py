@@ -1,7 +1,7 @@
 """Looks for bees in every frame of a recording, one part at a time."""
 
 from bisect import bisect_right
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
@@ -19,9 +19,11 @@ from beelens.flowers.sightings import Part, Sightings
 from beelens.flowers.timeline import Timeline
 from beelens.pipeline import in_order
 from beelens.ports import Pixels, Scene
-from beelens.views import Region, View, letterbox
+from beelens.views import Region, Size, View, letterbox
 
 Picture = NDArray[np.uint8]
+# Is told each frame as its turn comes.
+Tick = Callable[[int], Awaitable[object]]
 # A part holds this many backgrounds, and six more anchors, whatever the recording's length.
 BLOCKS_PER_PART = 12
 # Crops show this many lengths of the bee, and lie on a sheet in rows.
@@ -41,9 +43,16 @@ class Scanned:
     sheet: Picture | None
 
 
+async def unwatched(frame: int) -> None:
+    """The tick of a run that shows no progress."""
+
+
 def _crop_view(scene: Scene, x: float, y: float, length: float) -> View:
     side = max(1, min(round(CROP_LENGTHS * length), *scene.size))
-    left, top = (round(min(max(at - side / 2, 0), end - side)) for at, end in zip((x, y), scene.size, strict=True))
+    left, top = (
+        round(min(max(at - side / 2, 0), end - side))
+        for at, end in zip((x, y), scene.size, strict=True)
+    )
     return View(Region(left, top, side, side), (CROP, CROP), (CROP, CROP))
 
 
@@ -51,18 +60,26 @@ def _sheet(crops: Sequence[Picture]) -> Picture:
     rows = -(-len(crops) // SHEET_COLUMNS)
     cells = np.zeros((rows * SHEET_COLUMNS, CROP, CROP, 3), np.uint8)
     cells[: len(crops)] = crops
-    return cells.reshape(rows, SHEET_COLUMNS, CROP, CROP, 3).swapaxes(1, 2).reshape(rows * CROP, -1, 3)
+    return (
+        cells.reshape(rows, SHEET_COLUMNS, CROP, CROP, 3).swapaxes(1, 2).reshape(rows * CROP, -1, 3)
+    )
 
 
 async def crops_of(scene: Scene, sightings: Sightings, bee_size: float | None) -> list[Picture]:
     """Of a frame's sightings, best first, as far as they are worth showing."""
     shown = sightings[sightings.score >= LOWEST_CROPPED]
     places = zip(shown.centre.tolist(), shown.length.tolist(), strict=True)
-    return [await scene.read(_crop_view(scene, x, y, max(size, bee_size or 0))) for (x, y), size in places]
+    return [
+        await scene.read(_crop_view(scene, x, y, max(size, bee_size or 0)))
+        for (x, y), size in places
+    ]
 
 
 def gather(
-    span: range, found: Sequence[tuple[Sightings, list[Picture]]], unread: dict[int, str], bee_size: float | None
+    span: range,
+    found: Sequence[tuple[Sightings, list[Picture]]],
+    unread: dict[int, str],
+    bee_size: float | None,
 ) -> Scanned:
     """One part from its frames' sightings and crops."""
     rows = Sightings.join([sightings for sightings, _ in found]).rows
@@ -76,7 +93,9 @@ def gather(
     return Scanned(part, _sheet([crops[index] for index in chosen]) if crops else None)
 
 
-async def _part(reel: Reel, blocks: Sequence[Block], bee_size: float | None, tick: Callable[[int], object]) -> Scanned:
+async def _part(
+    reel: Reel, blocks: Sequence[Block], bee_size: float | None, tick: Tick
+) -> Scanned:
     host, size = reel.host, reel.recording.size
     view, firsts = whole_view(size, scale_for(size, bee_size)), [block.first for block in blocks]
     with ExitStack() as held:
@@ -89,14 +108,16 @@ async def _part(reel: Reel, blocks: Sequence[Block], bee_size: float | None, tic
             if len(set(map(id, own))) < 2:
                 # Its anchors are spoilt, but other frames of it may be sound.
                 step = max(1, (block.stop - block.first) // background.ANCHORS)
-                own += (await reel.map(range(block.first, block.stop)[step // 2 :: step], keep))[0].values()
+                own += (await reel.map(range(block.first, block.stop)[step // 2 :: step], keep))[
+                    0
+                ].values()
             made = await Background.of(host, view, own) if len(own) > 1 else None
             if made:
                 held.callback(made.pixels.close)
             return made
 
         async def look(index: int, scene: Scene) -> tuple[Sightings, list[Picture]]:
-            tick(index)
+            await tick(index)
             if not (own := backgrounds[bisect_right(firsts, index) - 1]):
                 raise InputError(NO_BACKGROUND)
             with closing(await scene.keep(view)) as frame:
@@ -118,13 +139,15 @@ async def scan(
     camera: Camera,
     first: int = 0,
     bee_size: float | None = None,
-    tick: Callable[[int], object] = lambda frame: None,
+    tick: Tick = unwatched,
 ) -> AsyncIterator[Scanned]:
     """From the frame `first`, where a saved part stopped, and with that part's `bee_size`."""
     # A model that is missing must stop the run, and not pass for so many unreadable frames.
     reel.host.release(DETECTOR)
     timeline = Timeline.of(reel.recording, camera)
-    whole = background.plan(timeline, background.spacing(reel.recording, timeline))
+    whole = background.plan(
+        timeline, background.spacing(timeline.interval, bool(reel.recording.stamps))
+    )
     blocks = [Block(max(b.first, first), b.stop, b.anchors) for b in whole if b.stop > first]
     if not first and bee_size is None:
         bee_size = await find_bee_size(reel, blocks)
@@ -134,17 +157,15 @@ async def scan(
         yield scanned
 
 
-async def still(reel: Reel, frames: Sequence[int]) -> Picture | None:
-    """The first of these frames that can be read, at a size for the screen."""
-    size = reel.recording.size
-    view = letterbox(size, Region(0, 0, *size).resized(min(1, BACKDROP_SIDE / max(size))))[0]
-    for frame in frames:
-        if found := (await reel.map([frame], lambda _, scene: scene.read(view)))[0]:
-            return found[frame]
-    return None
+def screen_view(size: Size) -> View:
+    return letterbox(size, Region(0, 0, *size).resized(min(1, BACKDROP_SIDE / max(size))))[0]
 
 
 async def backdrop(reel: Reel) -> Picture | None:
     """A frame from near the middle, to draw outlines and the map on."""
-    count = reel.recording.frames
-    return await still(reel, [count * tenth // 10 for tenth in (5, 4, 6, 3, 7, 2, 8, 1, 9, 0)])
+    view = screen_view(reel.recording.size)
+    for tenth in (5, 4, 6, 3, 7, 2, 8, 1, 9, 0):
+        frame = reel.recording.frames * tenth // 10
+        if found := (await reel.map([frame], lambda _, scene: scene.read(view)))[0]:
+            return found[frame]
+    return None

@@ -22,7 +22,9 @@ class Score:
     adjusted_precision: float = math.nan
 
 
-def by_frame(detected: Collection[int], on_target: Collection[int], with_bee: Collection[int]) -> Score:
+def by_frame(
+    detected: Collection[int], on_target: Collection[int], with_bee: Collection[int]
+) -> Score:
     """From the frames with a detection, with a bee on a target flower, and with any bee."""
     found, wanted = set(detected), set(on_target)
     hits, right = len(found & wanted), len(found & (wanted | set(with_bee)))

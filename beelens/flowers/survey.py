@@ -31,14 +31,20 @@ def _stamps(times: Sequence[datetime | None]) -> Floats | None:
     places, values = list(known), list(known.values())
     step = float(np.sort(np.diff(values) / np.diff(places))[(len(places) - 1) // 2])
     places = [-1, *places, len(times)]
-    values = [values[0] - step * (places[1] + 1), *values, values[-1] + step * (len(times) - places[-2])]
+    values = [
+        values[0] - step * (places[1] + 1),
+        *values,
+        values[-1] + step * (len(times) - places[-2]),
+    ]
     return np.asarray(np.interp(np.arange(len(times)), places, values))
 
 
 def _spread(stamps: Floats) -> Floats:
     """Pictures that share a whole second are spaced evenly within it."""
     first, stop = np.searchsorted(stamps, stamps), np.searchsorted(stamps, stamps, "right")
-    return np.asarray(stamps + (np.arange(len(stamps)) - first) / (stop - first) * (stamps % 1 == 0))
+    return np.asarray(
+        stamps + (np.arange(len(stamps)) - first) / (stop - first) * (stamps % 1 == 0)
+    )
 
 
 async def _size(host: SceneHost, source: Source) -> Size:

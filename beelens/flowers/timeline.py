@@ -21,7 +21,7 @@ LONGEST_TELLING_INTERVAL = 5.0
 
 @dataclass(frozen=True)
 class Timeline:
-    # Per frame: since the first, and until the next or a gap. In seconds, or in frames if not `timed`.
+    # Per frame: since the first, and until the next or a gap. In frames if not `timed`.
     elapsed: Floats
     covers: Floats
     interval: float
@@ -73,4 +73,4 @@ def _start(recording: Recording, camera: Camera, first: bool) -> datetime | None
     if day and first:
         return datetime.combine(day, time)
     day = date_in(recording.path(recording.files[0]))
-    return named or (day and datetime.combine(day, time))
+    return named or (datetime.combine(day, time) if day else None)

@@ -1,9 +1,10 @@
 """From sightings to visits: a bee that stays on a flower, in view or inside it."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise, product
 
 import numpy as np
 
@@ -63,13 +64,10 @@ class Track:
         return [one.index for one in self.seen]
 
     def landed(self, timed: bool) -> bool:
-        earlier = 0
+        least, times = STAY_SECONDS if timed else 1, [one.time for one in self.seen]
         for one in self.seen:
-            least = STAY_SECONDS if timed else 1
-            while one.time - self.seen[earlier + 1 if earlier + 1 < len(self.seen) else -1].time >= least:
-                earlier += 1
-            before = self.seen[earlier]
-            if one.time - before.time >= least and math.dist(one.place, before.place) <= STAY:
+            later = bisect_left(times, one.time + least)
+            if later < len(times) and math.dist(one.place, self.seen[later].place) <= STAY:
                 return True
         return False
 
@@ -107,20 +105,23 @@ def _link(seen: Sequence[_Seen], longest: float, outlined: bool) -> list[Track]:
 
 
 def _split_at_flights(tracks: Sequence[Track]) -> list[Track]:
-    """A bee that was seen flying off, or flying in, was not hidden in the flower."""
-    flying: dict[int, list[_Seen]] = {}
+    """A bee that turned up nearby just as this one vanished, or the reverse, was this one."""
+    # By frame and direction: sightings whose bee was not at that place a frame earlier, or later.
+    loose: dict[tuple[int, int], list[_Seen]] = {}
     for track in tracks:
-        if len(track.seen) == 1:
-            flying.setdefault(track.seen[0].frame, []).append(track.seen[0])
+        frames = {one.frame for one in track.seen}
+        for one, step in product(track.seen, (-1, 1)):
+            if one.frame + step not in frames:
+                loose.setdefault((one.frame, step), []).append(one)
 
     def flew(one: _Seen, step: int) -> bool:
-        others = flying.get(one.frame + step, ())
+        others = loose.get((one.frame + step, -step), ())
         return any(math.dist(one.place, other.place) <= TAKE_OFF for other in others)
 
     parts = []
     for track in tracks:
         parts.append(Track(track.flower, track.seen[:1]))
-        for before, after in zip(track.seen, track.seen[1:], strict=False):
+        for before, after in pairwise(track.seen):
             if after.frame - before.frame > 3 and (flew(before, 1) or flew(after, -1)):
                 parts.append(Track(track.flower))
             parts[-1].seen.append(after)
@@ -130,7 +131,7 @@ def _split_at_flights(tracks: Sequence[Track]) -> list[Track]:
 def stays(
     sightings: Sightings, bees: Flags, timeline: Timeline, camera: Camera, length: float
 ) -> list[Track]:
-    """The tracks on flowers that are no fly-by, or that the interval is too long to tell from one."""
+    """The tracks on flowers, without those that are known to be fly-bys."""
     chosen = sightings[bees]
     flowers = camera.flower_at(chosen.centre, MARGIN * length)
     clear = np.full(len(chosen), False)
@@ -140,7 +141,9 @@ def stays(
     clear |= camera.flower_at(chosen.centre, 3 * MARGIN * length) == NO_FLOWER
     columns = np.flatnonzero(bees), chosen.frame, timeline.elapsed[chosen.frame]
     places = list(map(tuple, (chosen.centre / length).tolist()))
-    seen = list(map(_Seen, *(c.tolist() for c in columns), places, flowers.tolist(), clear.tolist()))
+    seen = list(
+        map(_Seen, *(c.tolist() for c in columns), places, flowers.tolist(), clear.tolist())
+    )
     longest = max(camera.hidden + timeline.interval, 1.5 * timeline.interval)
     tracks = _split_at_flights(_link(seen, longest, bool(camera.flowers)))
     for track in tracks:

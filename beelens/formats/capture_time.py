@@ -1,4 +1,4 @@
-"""When a picture was taken, by its EXIF block or its name. Times are the camera's own, with no zone."""
+"""When a picture was taken, by its EXIF block or its name, on the camera's own clock."""
 
 import re
 import struct
@@ -8,12 +8,13 @@ from datetime import date, datetime, timedelta
 HEAD_BYTES = 16384
 _EXIF_POINTER, _MODIFIED, _ORIGINAL, _FRACTION = 0x8769, 0x0132, 0x9003, 0x9291
 _DATE = r"(?<!\d)(20\d\d)[-_.: ]?(\d\d)[-_.: ]?(\d\d)"
-_TIME = r"(?:[-_T ]{0,3}| at )(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:(?:\.|(?=\d{3}(?!\d)))(\d{1,6}))?(?!\d)"
+_TIME = r"(?:[-_T ]{0,3}| at )(\d\d)[-_.:h]?(\d\d)[-_.:m]?(\d\d)"
+_PART_OF_SECOND = r"(?:(?:\.|(?=\d{3}(?!\d)))(\d{1,6}))?(?!\d)"
 
 
 def time_in(text: str) -> datetime | None:
     """Such as 2025_02_21_11_57_31, 20250221T115731 or 2025-02-21 11.57.31.250."""
-    for found in re.finditer(_DATE + _TIME, text):
+    for found in re.finditer(_DATE + _TIME + _PART_OF_SECOND, text):
         year, month, day, hour, minute, second = map(int, found.groups()[:6])
         try:
             whole = datetime(year, month, day, hour, minute, second)

@@ -1,4 +1,4 @@
-"""A scanned recording as JSON: how the command line saves it, and how the app stores and opens it."""
+"""A scanned recording as JSON, as the command line saves it and the app opens it."""
 
 import json
 from base64 import b64decode, b64encode
@@ -28,6 +28,8 @@ class Run:
     # JPEG files: a frame of the scene, and per part the crops of its sightings. Empty for none.
     backdrop: bytes
     sheets: Sequence[bytes]
+    # Whether the camera's start is this recording's.
+    first: bool = True
 
 
 def from_part(part: Part) -> Json:
@@ -39,7 +41,9 @@ def from_part(part: Part) -> Json:
 def to_part(record: Json) -> Part:
     rows = np.frombuffer(b64decode(record["rows"]), "<f4").astype(float).reshape(-1, COLUMNS)
     unread = {int(frame): str(reason) for frame, reason in record["unread"]}
-    return Part(int(record["first"]), int(record["stop"]), Sightings(rows), unread, record["bee_size"])
+    return Part(
+        int(record["first"]), int(record["stop"]), Sightings(rows), unread, record["bee_size"]
+    )
 
 
 def to_recording(record: Json) -> Recording:
@@ -48,12 +52,16 @@ def to_recording(record: Json) -> Recording:
     (width, height), stamps = map(int, record["size"]), record["stamps"]
     files, frames = list(map(str, record["files"])), int(record["frames"])
     stamps = stamps and list(map(float, stamps))
-    return Recording(name, camera, folder, files, frames, (width, height), stamps, str(record["problem"]))
+    return Recording(
+        name, camera, folder, files, frames, (width, height), stamps, str(record["problem"])
+    )
 
 
 def to_camera(record: Json) -> Camera:
     flowers = [Flower(str(flower["name"]), flower["outline"]) for flower in record["flowers"]]
-    return Camera(str(record["name"]), flowers, record["interval"], record["start"], record["hidden"])
+    return Camera(
+        str(record["name"]), flowers, record["interval"], record["start"], record["hidden"]
+    )
 
 
 def from_run(run: Run) -> Json:
@@ -62,6 +70,7 @@ def from_run(run: Run) -> Json:
         "format": FORMAT,
         "recording": asdict(run.scan.recording),
         "camera": asdict(run.camera),
+        "first": run.first,
         "parts": [from_part(part) for part in run.scan.parts],
         "backdrop": b64encode(run.backdrop).decode(),
         "sheets": [b64encode(sheet).decode() for sheet in run.sheets],
@@ -94,9 +103,23 @@ def read(data: bytes) -> Run:
             raise InputError("it was written by a newer beelens. Update this one")
         scan = Scan(to_recording(record["recording"]), list(map(to_part, record["parts"])))
         sheets = list(map(b64decode, record["sheets"]))
-        run = Run(scan, to_camera(record["camera"]), b64decode(record["backdrop"]), sheets)
+        run = Run(
+            scan,
+            to_camera(record["camera"]),
+            b64decode(record["backdrop"]),
+            sheets,
+            bool(record["first"]),
+        )
         if record["kind"] == KIND and _is_whole(run):
             return run
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError, OverflowError, RecursionError) as error:
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        IndexError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise InputError(NOT_A_RUN) from error
     raise InputError(NOT_A_RUN)

@@ -15,7 +15,9 @@ HEADER = ("camera", "flower", "x", "y", "interval", "start")
 
 def _corners(row: table.Row) -> list[tuple[float, float]]:
     x, y = row.number("x"), row.number("y")
-    width, height = (row.number(name[0] if name[0] in row.cells else name) for name in ("width", "height"))
+    width, height = (
+        row.number(name[0] if name[0] in row.cells else name) for name in ("width", "height")
+    )
     if math.isnan(x + y):
         raise InputError(f"line {row.line} has no x and y")
     if math.isnan(width + height):
@@ -55,7 +57,9 @@ def choose(cameras: dict[str, Camera], name: str, alone: bool) -> Camera:
     only = next(iter(cameras.values())) if alone and len(cameras) == 1 else None
     if found := cameras.get(name) or cameras.get(ANY_CAMERA) or only:
         return Camera(name, found.flowers, found.interval, found.start)
-    raise InputError(f"the outlines are for {', '.join(cameras)}, and none is for the camera “{name}”")
+    raise InputError(
+        f"the outlines are for {', '.join(cameras)}, and none is for the camera “{name}”"
+    )
 
 
 def write(cameras: Iterable[Camera]) -> bytes:

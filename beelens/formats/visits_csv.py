@@ -19,7 +19,9 @@ VISITS = (
     "camera recording visit flower arrival departure duration_s arrival_s departure_s first_frame "
     "last_frame frames frames_seen file x y status species doubt reason"
 )
-HOURS = "camera flower hour recording observed_minutes observed_frames visits unsure visits_per_hour"
+HOURS = (
+    "camera flower hour recording observed_minutes observed_frames visits unsure visits_per_hour"
+)
 UNOBSERVED = "camera recording file frame from to seconds reason"
 RECORDINGS = (
     "camera recording start interval_s frames observed_frames bee_size visits unsure "
@@ -38,7 +40,9 @@ def _bees(analysis: Analysis) -> Rows:
     flowers = camera.flower_at(own.centre, MARGIN * analysis.scan.length).tolist()
     low = (own.centre - own.size / 2).clip(0, recording.size)
     boxes = np.hstack([low, (own.centre + own.size / 2).clip(0, recording.size) - low]).round(1)
-    for index, frame, box, flower in zip(chosen, own.frame.tolist(), boxes.tolist(), flowers, strict=True):
+    for index, frame, box, flower in zip(
+        chosen, own.frame.tolist(), boxes.tolist(), flowers, strict=True
+    ):
         yield (
             *(recording.file(frame), frame, round(float(analysis.scores[index]), 3), *box),
             *(camera.name, recording.name, analysis.timeline.clock(frame)),
@@ -54,7 +58,16 @@ def _visits(analysis: Analysis) -> Rows:
             *(analysis.camera.name, recording.name, number, visit.flower),
             *(*map(timeline.clock, ends), analysis.duration(visit), *map(timeline.seconds, ends)),
             *(*ends, visit.frames, len(visit.seen), recording.file(visit.first), visit.x, visit.y),
-            *(visit.status, visit.species, visit.doubt, "; ".join(filter(None, (visit.reason, "" if timeline.timed else "the interval is not known")))),
+            *(
+                visit.status,
+                visit.species,
+                visit.doubt,
+                "; ".join(
+                    filter(
+                        None, (visit.reason, "" if timeline.timed else "the interval is not known")
+                    )
+                ),
+            ),
         )
 
 
@@ -100,6 +113,8 @@ NAMES = ("hours.csv", *TABLES)
 
 def write(name: str, analyses: Sequence[Analysis]) -> bytes:
     if name == "hours.csv":
-        return table.write(HOURS.split(), ((*astuple(hour), hour.rate) for hour in by_hour(analyses)))
+        return table.write(
+            HOURS.split(), ((*astuple(hour), hour.rate) for hour in by_hour(analyses))
+        )
     header, rows = TABLES[name]
     return table.write(header.split(), (row for analysis in analyses for row in rows(analysis)))

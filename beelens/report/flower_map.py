@@ -33,7 +33,9 @@ def marks(analysis: Analysis) -> str:
     for flower in analysis.camera.flowers:
         points = " ".join(f"{x:.1f},{y:.1f}" for x, y in flower.outline)
         for colour, width in (("#000", 1.1), ("#fff", 0.5)):
-            drawn.append(f'<polygon points="{points}" stroke="{colour}" stroke-width="{width * unit:.1f}"/>')
+            drawn.append(
+                f'<polygon points="{points}" stroke="{colour}" stroke-width="{width * unit:.1f}"/>'
+            )
         count = sum(visit.flower == flower.name for visit in analysis.counted)
         x, y = np.min(flower.outline, 0).tolist()
         drawn.append(_label(f"{flower.name}: {count}", x, max(y - unit, 6 * unit), unit))

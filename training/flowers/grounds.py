@@ -9,7 +9,7 @@ from numpy.random import Generator
 from beelens.geometry import similarity
 from training import raster
 from training.flowers.plants import BROWNS, GREENS, PETALS, STRAWS, blade
-from training.flowers.sprites import Colour, pick
+from training.flowers.sprites import Colour, one_of, pick
 from training.raster import Raster, Shape
 
 SIDE = 352
@@ -67,7 +67,7 @@ def _drawn(rng: Generator, photos: Sequence[Raster]) -> Raster:
         _scatter(rng, ground, PETALS, int(rng.integers(30, 250)), rng.uniform(4, 14), 0.5)
     grain = sum(raster.clouds(rng, SHAPE, s) * rng.uniform(0.02, 0.2) for s in (2, 5, 14, 45))
     if photos:
-        photo = spread(rng, photos[rng.integers(len(photos))], SHAPE, rng.uniform(0.4, 1))
+        photo = spread(rng, one_of(rng, photos), SHAPE, rng.uniform(0.4, 1))
         detail = np.log(photo[..., 1] + np.float32(20))
         grain = grain + (detail - raster.blur(detail, 6)) * rng.uniform(0, 1.2)
     return raster.to_bytes(raster.coverage(ground) * np.exp(grain)[..., None])

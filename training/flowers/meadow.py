@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from training import raster
 from training.flowers.grounds import spread
-from training.flowers.sprites import Placed, paste
-from training.flowers.stock import Stock, one_of
+from training.flowers.sprites import one_of, Placed, paste
+from training.flowers.stock import Stock
 from training.raster import Raster, Shape, log_uniform
 
 # One swaying plant to this many square pixels, at the most.
@@ -180,7 +180,7 @@ class Meadow:
         flow = cv2.transform(gusts, np.c_[np.eye(2) * strength, rng.normal(0, weather.shake, 2)])
         shown = [self._shown(canvas, flow, thing) for thing, _ in (*bees, *litter)]
         lit = self._light(rng, canvas, sun)
-        moved = cv2.remap(lit, self.grid + flow, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        moved = cv2.remap(lit, self.grid + flow, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         return moved, shown
 
     def _shown(self, canvas: Raster, flow: Raster, bee: Placed) -> Shown:

@@ -110,7 +110,7 @@ class BackgroundNet(nn.Module):
     EXCHANGES = "05 03 16 24 01 35 26 23 36 45 14 13 34"
 
     def forward(self, image: Tensor) -> tuple[Tensor]:
-        rows = list(image.split(1))
+        rows = list(torch.split(image, 1))
         for low, high in (map(int, pair) for pair in self.EXCHANGES.split()):
             rows[low], rows[high] = rows[low].minimum(rows[high]), rows[low].maximum(rows[high])
         return (rows[3],)

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from beelens.geometry import Floats
 from training import raster
-from training.flowers.sprites import LENGTH, SIDE, Sprite, empty, lay, pick, vary
+from training.flowers.sprites import LENGTH, SIDE, Sprite, empty, lay, one_of, pick, vary
 from training.raster import Raster
 
 SHAPE = (SIDE, SIDE)
@@ -122,7 +122,7 @@ def scrap(rng: Generator, photos: Sequence[Raster]) -> Sprite:
         drop = raster.blur(mask, rng.uniform(1, 6)) * rng.uniform(0.3, 0.9)
         lay(pixels, drop, _mottled(rng, vary(rng, (0.7, 0.72, 0.75), 0.05), 0.3))
     else:
-        photo = photos[rng.integers(len(photos))]
+        photo = one_of(rng, photos)
         top, left = (rng.integers(side - SIDE) for side in photo.shape[:2])
         lay(pixels, mask, raster.coverage(photo[top : top + SIDE, left : left + SIDE]))
     return Sprite.of(pixels.clip(0, 1), 0.8)

@@ -1,7 +1,9 @@
 """Small pictures with transparency, and how they are laid on a canvas."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -10,6 +12,7 @@ from numpy.random import Generator
 from training import raster
 from training.raster import Raster
 
+T = TypeVar("T")
 SIDE = 96
 # What a sprite shows lies along x, in the middle, and is this long.
 LENGTH = 64
@@ -97,5 +100,9 @@ def vary(rng: Generator, colour: Colour, spread: float = 0.12) -> Raster:
     return np.asarray(colour * np.exp(rng.normal(0, spread, 3) + rng.normal(0, 1.5 * spread)))
 
 
+def one_of(rng: Generator, things: Sequence[T]) -> T:
+    return things[int(rng.integers(len(things)))]
+
+
 def pick(rng: Generator, colours: tuple[Colour, ...], spread: float = 0.12) -> Raster:
-    return vary(rng, colours[rng.integers(len(colours))], spread)
+    return vary(rng, one_of(rng, colours), spread)

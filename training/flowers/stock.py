@@ -12,17 +12,12 @@ from PIL import Image
 
 from beelens.errors import InputError
 from training.flowers import grounds, insects, plants
-from training.flowers.sprites import Sprite
+from training.flowers.sprites import Sprite, one_of
 from training.raster import Raster
 
-T = TypeVar("T")
 HELD_OUT_ONE_IN = 7
 # Of the entrance sets this one is held out whole, since a hive's frames share their bees.
 HELD_OUT_HIVE = "white-board"
-
-
-def one_of(rng: Generator, things: Sequence[T]) -> T:
-    return things[rng.integers(len(things))]
 
 
 def _held_out(path: Path) -> bool:

@@ -1,0 +1,67 @@
+/** The frame at the cursor, with the chosen visit's place, or the mark for a bee to add. */
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { runJob } from "../core/engine";
+import type { Bytes } from "../store/parts";
+import type { Point } from "../store/schema";
+import { Handles } from "../ui/Handles";
+import { useAnswer } from "../ui/hooks";
+import { PartImage } from "../ui/PartImage";
+import { Stage } from "../ui/Stage";
+import { footage } from "./batch";
+import type { Reviewing } from "./reviewing";
+import type { CameraRow, RunRow } from "./schema";
+
+type Shown = { jpeg: Bytes | null; problem: string };
+
+interface Props {
+  state: Reviewing;
+  run: RunRow;
+  camera: CameraRow;
+  length: number;
+  mark: Point;
+  onMark(at: Point): void;
+}
+
+export function Viewer({ state, run, camera, length, mark, onMark }: Props) {
+  const [own, index, adding] = [footage.value.get(run.id), state.frame.value, state.adding.value];
+  const shown = useAnswer(() => {
+    const given = { run: run.id, folder: own?.folder, index };
+    return own && runJob<Shown>("flowers.frame", { given, files: own.files });
+  }, [own, index]);
+  const url = useMemo(
+    () => shown?.jpeg && URL.createObjectURL(new Blob([shown.jpeg], { type: "image/jpeg" })),
+    [shown],
+  );
+  useEffect(() => () => void (url && URL.revokeObjectURL(url)), [url]);
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => box.current?.querySelector<SVGElement>(".handle")?.focus(), [adding]);
+  const { visit } = state;
+  const { size } = run;
+  return (
+    <div ref={box} class={`viewer ${adding ? "adding" : ""}`}>
+      <Stage
+        size={size}
+        label={own ? `Frame ${index}` : "The scene"}
+        follow={visit && [visit.x, visit.y]}
+        onTap={(at) => adding && state.edit("add", { at })}
+      >
+        {(unit) => (
+          <>
+            {!own && <PartImage owner={run.id} name="backdrop" size={size} />}
+            {url && <image href={url} width={size[0]} height={size[1]} preserveAspectRatio="none" />}
+            {camera.flowers.map(({ name, outline }) => (
+              <polygon key={name} class="target" points={outline.join(" ")} />
+            ))}
+            {visit && <circle class="place" cx={visit.x} cy={visit.y} r={1.3 * length} />}
+            {adding && (
+              <Handles {...{ unit, size }} points={[mark]} label={() => "The bee"} onChange={([at]) => onMark(at)}>
+                {() => null}
+              </Handles>
+            )}
+          </>
+        )}
+      </Stage>
+      {shown?.problem && <p class="banner">This frame cannot be shown: {shown.problem}.</p>}
+    </div>
+  );
+}
