@@ -63,9 +63,7 @@ async def _bee(reel: Reel, sam: Sam, method: Method, prompts: Sightings) -> Imag
     return sam.cut(frame, corners_of(best)[0])
 
 
-async def scan(
-    reel: Reel, camera: Camera, method: Method, tick: Tick = unwatched
-) -> list[Scanned]:
+async def scan(reel: Reel, camera: Camera, method: Method, tick: Tick = unwatched) -> list[Scanned]:
     if method.name in DINO_PROMPTS:
         dino = Dino(method.dino, *DINO_PROMPTS[method.name])
         parts = [part async for part in _each_frame(reel, dino.find, tick)]

@@ -1,7 +1,7 @@
 """The flower job as the app starts it, and the files that go in and out."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from beelens.browser.bridge import Report
 from beelens.browser.flowers_review import analysis_of, scans
@@ -25,7 +25,10 @@ FRAMES_PER_TICK = 16
 def group(paths: list[str]) -> Json:
     """The recordings among dropped files, and the command line's results."""
     results = [path for path in with_suffix(paths, {".json"}) if path.endswith(flower_run.SUFFIX)]
-    return {"sources": recordings.group(with_suffix(paths, recordings.SUFFIXES)), "results": results}
+    return {
+        "sources": recordings.group(with_suffix(paths, recordings.SUFFIXES)),
+        "results": results,
+    }
 
 
 def _described(recording: Recording) -> Json:
@@ -57,7 +60,13 @@ async def look_into(host: BrowserSceneHost, report: Report, source: Json) -> Jso
 
 
 async def watch(
-    host: BrowserSceneHost, report: Report, record: bytes, folder: str, camera: Json, first: int, bee_size: float | None
+    host: BrowserSceneHost,
+    report: Report,
+    record: bytes,
+    folder: str,
+    camera: Json,
+    first: int,
+    bee_size: float | None,
 ) -> None:
     async def tick(frame: int) -> None:
         if frame % FRAMES_PER_TICK == 0:
@@ -65,12 +74,14 @@ async def watch(
 
     async with open_reel(host, _moved(record, folder)) as reel:
         async for one in scan.scan(reel, flower_run.to_camera(camera), first, bee_size, tick):
-            await report({"frame": one.part.stop, "part": _part(one.part), "sheet": _raw(one.sheet)})
+            await report(
+                {"frame": one.part.stop, "part": _part(one.part), "sheet": _raw(one.sheet)}
+            )
 
 
 async def frame(host: BrowserSceneHost, report: Report, run: str, folder: str, index: int) -> Json:
     """As a JPEG to show, or why it cannot be shown."""
-    recording = Recording(**vars(scans[run].recording) | {"folder": folder})
+    recording = replace(scans[run].recording, folder=folder)
     async with open_reel(host, recording) as reel:
         view = scan.screen_view(recording.size)
         shown, unread = await reel.map([index], lambda _, scene: host.jpeg(scene, view))
@@ -79,7 +90,9 @@ async def frame(host: BrowserSceneHost, report: Report, run: str, folder: str, i
 
 def open_result(data: bytes) -> Json:
     run = flower_run.read(data)
-    parts = [_part(p) | {"sheet": sheet} for p, sheet in zip(run.scan.parts, run.sheets, strict=True)]
+    parts = [
+        _part(p) | {"sheet": sheet} for p, sheet in zip(run.scan.parts, run.sheets, strict=True)
+    ]
     own = {"settings": run.camera, "first": run.first, "backdrop": run.backdrop, "parts": parts}
     return _described(run.scan.recording) | own
 

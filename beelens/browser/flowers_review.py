@@ -69,7 +69,8 @@ def _visits(analysis: Analysis) -> list[Json]:
 
 def _unobserved(analysis: Analysis) -> list[tuple[int, int]]:
     """Spans of frames. Missing footage is a span of none."""
-    spans, first = [], 0
+    spans: list[tuple[int, int]] = []
+    first = 0
     for observed, frames in groupby(analysis.scan.observed.tolist()):
         stop = first + len(list(frames))
         spans, first = spans + [(first, stop)] * (not observed), stop

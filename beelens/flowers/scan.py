@@ -93,9 +93,7 @@ def gather(
     return Scanned(part, _sheet([crops[index] for index in chosen]) if crops else None)
 
 
-async def _part(
-    reel: Reel, blocks: Sequence[Block], bee_size: float | None, tick: Tick
-) -> Scanned:
+async def _part(reel: Reel, blocks: Sequence[Block], bee_size: float | None, tick: Tick) -> Scanned:
     host, size = reel.host, reel.recording.size
     view, firsts = whole_view(size, scale_for(size, bee_size)), [block.first for block in blocks]
     with ExitStack() as held:

@@ -90,5 +90,5 @@ def losses(network: VisitorNet, pairs: Tensor, things: Tensor) -> dict[str, Tens
         "proposal": _proposal_loss(logits, things),
         "verdict": 6 * (miss * counts).mean(),
         "box": (box.sum(1) * boxed).sum() / boxed.sum().clamp(min=1),
-        "look": 0.05 * _look_loss(rows[:, net.LOOK], torch.where(gap < 0.55, thing[:, 5], -1)),
+        "look": 0.12 * _look_loss(rows[:, net.LOOK], torch.where(gap < 0.55, thing[:, 5], -1)),
     }

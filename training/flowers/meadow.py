@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from training import raster
 from training.flowers.grounds import spread
-from training.flowers.sprites import one_of, Placed, paste
+from training.flowers.sprites import Placed, one_of, paste
 from training.flowers.stock import Stock
 from training.raster import Raster, Shape, log_uniform
 

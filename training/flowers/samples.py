@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from beelens.geometry import Floats
 from training.flowers.meadow import Meadow, Weather
-from training.flowers.sprites import one_of, Placed, Sprite
+from training.flowers.sprites import Placed, Sprite, one_of
 from training.flowers.stock import Stock
 from training.raster import Raster, log_uniform
 

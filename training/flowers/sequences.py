@@ -11,7 +11,7 @@ from PIL import Image
 
 from beelens.flowers.cameras import Flower
 from training.flowers.meadow import Meadow, Shown, Weather
-from training.flowers.sprites import one_of, Placed
+from training.flowers.sprites import Placed, one_of
 from training.flowers.stock import Stock
 from training.raster import Raster, Shape, log_uniform
 

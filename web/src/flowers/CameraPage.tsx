@@ -9,7 +9,10 @@ import { Days } from "./StudyPage";
 import { Times } from "./Times";
 
 export function CameraPage({ id }: { id: string }) {
-  const own = useLive(async () => (await study()).find((one) => one.camera.id === id) ?? null, [id]);
+  const own = useLive(
+    async () => (await study()).find((one) => one.camera.id === id) ?? null,
+    [id],
+  );
   const hours = useAnswer(async () => {
     const runs = await Promise.all(own?.runs.map((run) => asked(run, own.camera)) ?? []);
     return call("flowers_review.hours", { runs });

@@ -30,7 +30,8 @@ export function Checks({ state, view, ready }: { state: Reviewing; view: View; r
         )}
         {checked
           ? `${counted(checked, "empty stretch", "empty stretches")} checked, ${missed} with a missed visit.`
-          : first === null && "Check a few random empty stretches to learn how many visits were missed."}
+          : first === null &&
+            "Check a few random empty stretches to learn how many visits were missed."}
         {estimate !== null &&
           low !== null &&
           ` About ${percent(estimate)} of visits were found, and at least ${percent(low)}.`}

@@ -17,7 +17,8 @@ function Progress() {
     <section class="card batch stack" aria-label="Looking for bees" data-state={state}>
       <div class="row spread">
         <p role="status">
-          {state === "stopped" && "Stopped. What was done is saved: choose the footage again to go on."}
+          {state === "stopped" &&
+            "Stopped. What was done is saved: choose the footage again to go on."}
           {state === "finished" && "Done, except for these:"}
           {state === "running" && <strong>Looking for bees{now && ` in ${now.name}`}</strong>}
           {state === "running" && total > 1 && `, ${done + 1} of ${counted(total, "recording")}`}
@@ -32,7 +33,10 @@ function Progress() {
         </button>
       </div>
       {state === "running" && (
-        <progress aria-label="Frames done" {...(now?.frames && { max: now.frames, value: now.frame })} />
+        <progress
+          aria-label="Frames done"
+          {...(now?.frames && { max: now.frames, value: now.frame })}
+        />
       )}
       {problems.map(([name, problem]) => (
         <p key={name}>

@@ -39,7 +39,11 @@ export function Hours({ hours }: { hours: Hour[] }) {
                     : `${cells[0].minutes.toFixed(1)} min`}
                 </td>
                 {cells.map(({ flower, visits, unsure }) => (
-                  <td key={flower} class="bar" style={{ "--share": `${(100 * (visits ?? 0)) / most}%` }}>
+                  <td
+                    key={flower}
+                    class="bar"
+                    style={{ "--share": `${(100 * (visits ?? 0)) / most}%` }}
+                  >
                     {visits ?? <span class="soft">not observed</span>}
                     {!!unsure && <span class="soft"> + {unsure} unsure</span>}
                   </td>

@@ -63,7 +63,9 @@ export function Outlines({ camera, run }: { camera: CameraRow; run?: RunRow }) {
                 {...{ unit, size, points: outline }}
                 label={(corner) => `${name}, corner ${corner + 1}`}
                 onChange={(points) =>
-                  changeOne(index, { outline: points.map(([x, y]) => [Math.round(x), Math.round(y)]) })
+                  changeOne(index, {
+                    outline: points.map(([x, y]) => [Math.round(x), Math.round(y)]),
+                  })
                 }
               >
                 {(points) => (
@@ -92,7 +94,10 @@ export function Outlines({ camera, run }: { camera: CameraRow; run?: RunRow }) {
         <button type="button" onClick={() => add([size[0] / 2, size[1] / 2])}>
           Add a flower
         </button>
-        <FileButton accept=".csv" onFiles={([file]) => read(file).catch((e) => complain(e, file.name))}>
+        <FileButton
+          accept=".csv"
+          onFiles={([file]) => read(file).catch((e) => complain(e, file.name))}
+        >
           Open outlines
         </FileButton>
       </div>

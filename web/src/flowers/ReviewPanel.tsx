@@ -52,7 +52,13 @@ export function ReviewPanel({ state, view, run, camera }: Props) {
     l: () => alike && state.edit("lookalikes"),
   });
   const button = (key: string, label: string, act: () => unknown, enabled: unknown) => (
-    <button key={key} type="button" aria-keyshortcuts={key.toUpperCase()} disabled={!enabled} onClick={act}>
+    <button
+      key={key}
+      type="button"
+      aria-keyshortcuts={key.toUpperCase()}
+      disabled={!enabled}
+      onClick={act}
+    >
       {label}
     </button>
   );
@@ -80,7 +86,13 @@ export function ReviewPanel({ state, view, run, camera }: Props) {
       <div class="row">
         {EDITS.map(([key, label, action]) => button(key, label, () => state.edit(action), visit))}
         {button("a", adding ? "Stop adding" : "Add a visit", toggleAdding, attached)}
-        {!!alike && button("l", `Reject ${counted(alike, "look-alike")}`, () => state.edit("lookalikes"), true)}
+        {!!alike &&
+          button(
+            "l",
+            `Reject ${counted(alike, "look-alike")}`,
+            () => state.edit("lookalikes"),
+            true,
+          )}
         {button("k", "Previous", () => state.stepVisit(-1), view.visits.length)}
         {button("j", "Next", () => state.stepVisit(1), view.visits.length)}
         {button("u", "Undo", () => state.undo(), state.earlier.value.length)}

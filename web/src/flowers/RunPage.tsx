@@ -53,7 +53,12 @@ export function RunPage({ id }: { id: string }) {
         ← All cameras
       </a>
       <section class="summary">
-        <svg class="map" role="img" aria-label="Map of where bees were seen" viewBox={`0 0 ${run.size.join(" ")}`}>
+        <svg
+          class="map"
+          role="img"
+          aria-label="Map of where bees were seen"
+          viewBox={`0 0 ${run.size.join(" ")}`}
+        >
           <PartImage owner={id} name="backdrop" size={run.size} />
           <g dangerouslySetInnerHTML={{ __html: view.marks }} />
         </svg>

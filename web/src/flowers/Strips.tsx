@@ -15,7 +15,15 @@ const WORDS: Record<Visit["status"], string> = {
   "no visit": "✗ Fly-by",
 };
 
-function Picture({ owner, crop: [, sheet, place], view }: { owner: string; crop: Crop; view: View }) {
+function Picture({
+  owner,
+  crop: [, sheet, place],
+  view,
+}: {
+  owner: string;
+  crop: Crop;
+  view: View;
+}) {
   const url = usePartUrl(owner, numbered("sheet", sheet));
   const { crop, columns } = view.sheet;
   const corner = `${(place % columns) * crop} ${Math.floor(place / columns) * crop}`;

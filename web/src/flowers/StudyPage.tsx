@@ -80,7 +80,9 @@ export function StudyPage() {
         <>
           <Downloads cameras={cameras} />
           <section class="card row spread">
-            <p>Your records are in this browser only, and a browser may clear them. Keep a backup.</p>
+            <p>
+              Your records are in this browser only, and a browser may clear them. Keep a backup.
+            </p>
             <BackupButton />
           </section>
         </>

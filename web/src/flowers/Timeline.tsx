@@ -4,7 +4,15 @@ import type { View } from "./types";
 const WIDTH = 1000;
 
 /** A lane for each flower, along the recording's frames. */
-export function Timeline({ state, view, frames }: { state: Reviewing; view: View; frames: number }) {
+export function Timeline({
+  state,
+  view,
+  frames,
+}: {
+  state: Reviewing;
+  view: View;
+  frames: number;
+}) {
   const at = (frame: number) => (WIDTH * frame) / frames;
   function pressed(event: MouseEvent, flower: string) {
     const { left, width } = (event.currentTarget as Element).getBoundingClientRect();
@@ -30,7 +38,14 @@ export function Timeline({ state, view, frames }: { state: Reviewing; view: View
             onClick={(event) => pressed(event, flower)}
           >
             {view.unobserved.map(([first, stop]) => (
-              <rect key={`${first} ${stop}`} class="unobserved" x={at(first)} y={8} height={2} width={Math.max(3, at(stop - first))} />
+              <rect
+                key={`${first} ${stop}`}
+                class="unobserved"
+                x={at(first)}
+                y={8}
+                height={2}
+                width={Math.max(3, at(stop - first))}
+              />
             ))}
             {view.visits
               .filter((visit) => visit.flower === flower)

@@ -30,11 +30,20 @@ export function Times({ camera, run }: { camera: CameraRow; run?: RunRow }) {
       <div class="fields">
         <label>
           Seconds between frames
-          <input name="interval" type="number" step="any" defaultValue={String(camera.interval ?? "")} />
+          <input
+            name="interval"
+            type="number"
+            step="any"
+            defaultValue={String(camera.interval ?? "")}
+          />
         </label>
         <label>
           {own ? "Start of this recording" : "Start of the first recording"}
-          <input name="start" placeholder="2025-05-01 11:00" defaultValue={(own ?? camera).start ?? ""} />
+          <input
+            name="start"
+            placeholder="2025-05-01 11:00"
+            defaultValue={(own ?? camera).start ?? ""}
+          />
         </label>
       </div>
       <div class="row">

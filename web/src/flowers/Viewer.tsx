@@ -48,13 +48,20 @@ export function Viewer({ state, run, camera, length, mark, onMark }: Props) {
         {(unit) => (
           <>
             {!own && <PartImage owner={run.id} name="backdrop" size={size} />}
-            {url && <image href={url} width={size[0]} height={size[1]} preserveAspectRatio="none" />}
+            {url && (
+              <image href={url} width={size[0]} height={size[1]} preserveAspectRatio="none" />
+            )}
             {camera.flowers.map(({ name, outline }) => (
               <polygon key={name} class="target" points={outline.join(" ")} />
             ))}
             {visit && <circle class="place" cx={visit.x} cy={visit.y} r={1.3 * length} />}
             {adding && (
-              <Handles {...{ unit, size }} points={[mark]} label={() => "The bee"} onChange={([at]) => onMark(at)}>
+              <Handles
+                {...{ unit, size }}
+                points={[mark]}
+                label={() => "The bee"}
+                onChange={([at]) => onMark(at)}
+              >
                 {() => null}
               </Handles>
             )}

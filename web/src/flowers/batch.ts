@@ -85,7 +85,10 @@ async function watch(source: Source, drop: Drop, signal: AbortSignal): Promise<s
   const { id, frames, done, beeSize } = run;
   footage.value = new Map(footage.value).set(id, { folder, files });
   if (done === frames) return id;
-  const [record, camera] = [await getPart(id, "recording"), await db.flowerCameras.get(run.cameraId)];
+  const [record, camera] = [
+    await getPart(id, "recording"),
+    await db.flowerCameras.get(run.cameraId),
+  ];
   await runJob<void, { frame: number; part?: Part; sheet?: Raw }>("flowers.watch", {
     given: { record, folder, camera, first: done, bee_size: beeSize },
     ...{ models: MODELS, files, signal },

@@ -35,7 +35,12 @@ export async function cameraFor(settings: Settings, size: RunRow["size"]): Promi
   return camera;
 }
 
-export function addRun(found: Described, settings: Settings, fingerprint: string, backdrop?: Bytes) {
+export function addRun(
+  found: Described,
+  settings: Settings,
+  fingerprint: string,
+  backdrop?: Bytes,
+) {
   return atomically(async () => {
     const { name, day, size, frames, stamped } = found;
     const { id: cameraId } = await cameraFor(settings, size);
