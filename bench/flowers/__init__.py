@@ -1,0 +1,1 @@
+"""The flower job's speed and accuracy."""

@@ -1,0 +1,50 @@
+"""Time and memory of the app on hours of 1080p JPEGs, from choosing the folder to the review."""
+
+import os
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import psutil
+from PIL import Image
+
+from bench.flowers.speed import footage
+from parity.app import App
+from parity.browser import chromium, hosted
+
+START = datetime(2025, 5, 1, 8)
+
+
+def _hours(scratch: Path, data: Path | None, frames: int) -> Path:
+    """The same few frames again and again, a second apart by their names."""
+    stills = sorted(footage(scratch / "stills", data).iterdir())
+    for path in stills:
+        # This drops the EXIF times, and keeps the compression.
+        picture = Image.open(path)
+        picture.load()
+        picture.save(path, quality="keep")
+    (folder := scratch / "hours").mkdir()
+    for index in range(frames):
+        name = f"{START + timedelta(seconds=index):%Y%m%d_%H%M%S}.jpg"
+        os.link(stills[index % len(stills)], folder / name)
+    return folder
+
+
+def run(scratch: Path, data: Path | None, frames: int) -> dict[str, object]:
+    folder, megabytes = _hours(scratch, data, frames), []
+    with hosted() as address, chromium() as browser:
+        app = App(browser.new_page(), address).ready()
+        app.go("flowers")
+        own = [p for p in psutil.Process().children(recursive=True) if "chrom" in p.name()]
+        began, cpu = time.perf_counter(), sum(sum(p.cpu_times()[:2]) for p in own)
+        app.page.get_by_label("Choose a folder").set_input_files(folder, timeout=0)
+        while not app.page.locator(".answer").count():
+            own = [process for process in own if process.is_running()]
+            megabytes.append(sum(process.memory_full_info().pss for process in own) / 1e6)
+            app.page.wait_for_timeout(2000)
+        seconds = time.perf_counter() - began
+        cpu = sum(sum(process.cpu_times()[:2]) for process in own) - cpu
+        answer = app.page.locator(".answer").inner_text()
+    step = -(-len(megabytes) // 10)
+    peaks = [round(max(megabytes[i : i + step])) for i in range(0, len(megabytes), step)]
+    return {"answer": answer, "seconds": round(seconds), "cpu": round(cpu), "peak_mb_by_tenth": peaks}
