@@ -20,7 +20,7 @@ declare const self: {
   addEventListener<Kind extends keyof Events>(kind: Kind, on: (event: Events[Kind]) => void): void;
 };
 
-const LATER = /^models\/(?!landmarks\.|finder\.)|^assets\/(later|decoding)-/;
+const LATER = /^models\/(?!landmarks\.|finder\.)|^assets\/(annotate\.worker|decoding)-/;
 
 const { scope } = self.registration;
 const cache = caches.open(`beelens ${scope}`);

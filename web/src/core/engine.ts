@@ -11,7 +11,7 @@ import { type Packed, pack, unpack } from "./packing";
 import type { Calls, Jobs, Reading } from "./types";
 
 /** A worker loaded from a file obeys only that file's headers. One from a blob obeys the page's policy. */
-function spawn(url: string, failed: (error: Error) => void): Worker {
+export function spawn(url: string, failed: (error: Error) => void): Worker {
   const source = `import ${JSON.stringify(new URL(url, location.href).href)};`;
   const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), {
     type: "module",

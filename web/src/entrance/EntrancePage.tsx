@@ -1,4 +1,27 @@
+import "./entrance.css";
+import { DropTarget } from "../ui/drop";
+import { CameraPage } from "./CameraPage";
+import { HivePage } from "./HivePage";
+import { HomePage } from "./HomePage";
+import { receive } from "./Intake";
+import { RecordingPage } from "./RecordingPage";
+import { RunPanel } from "./RunPanel";
+import { StillPage } from "./StillPage";
+
+function Page({ page, id }: { page: string; id: string }) {
+  if (page === "recording") return <RecordingPage key={id} id={id} />;
+  if (page === "picture") return <StillPage key={id} id={id} />;
+  if (page === "colony") return <HivePage key={id} id={id} />;
+  return page === "camera" ? <CameraPage key={id} id={id} /> : <HomePage />;
+}
+
 /** `path` is what follows `#/entrance` in the address. */
-export function EntrancePage(_: { path: string[] }) {
-  return <h1>Hive entrance</h1>;
+export function EntrancePage({ path: [page, id] }: { path: string[] }) {
+  return (
+    <>
+      <RunPanel />
+      <Page page={page} id={id} />
+      <DropTarget label="Drop to count" onDrop={receive} />
+    </>
+  );
 }

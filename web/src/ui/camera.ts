@@ -22,6 +22,7 @@ export class Camera {
   private waiting: NonNullable<Awaited<ReturnType<Feed>>>[] = [];
   private wake = () => {};
   private wanted = false;
+  private hungUp = false;
   private clock = 0;
 
   private constructor(readonly stream: MediaStream) {
@@ -57,8 +58,8 @@ export class Camera {
   };
 
   feed: Feed = async () => {
-    this.wanted = true;
-    while (!this.waiting.length && this.stream.active) {
+    this.wanted = !this.hungUp;
+    while (!this.waiting.length && !this.hungUp) {
       await new Promise<void>((wake) => {
         const earlier = this.wake;
         this.wake = () => {
@@ -72,8 +73,14 @@ export class Camera {
     return next && transfer(next, [next.frame.data.buffer]);
   };
 
+  /** Ends the feed, and leaves the camera on. */
+  hangUp(): void {
+    [this.hungUp, this.wanted] = [true, false];
+    this.wake();
+  }
+
   stop(): void {
     for (const track of this.stream.getTracks()) track.stop();
-    this.wake();
+    this.hangUp();
   }
 }

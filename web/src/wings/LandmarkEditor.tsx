@@ -1,17 +1,10 @@
 /** A wing's crop with landmarks to drag by finger, mouse or arrow keys. All places are crop pixels. */
 import { useRef } from "preact/hooks";
 import type { Image, Point } from "../store/schema";
+import { ARROWS, REACH, SLOP } from "../ui/Handles";
 import { pointerAt, Stage } from "../ui/Stage";
 import { StoredImage } from "./StoredImage";
 
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
-/** In screen pixels: how near a press must be to take hold of a landmark, and how far it must go to move it. */
-const [REACH, SLOP] = [22, 2];
 const MAGNIFIED = 56;
 
 interface Props {

@@ -14,7 +14,7 @@ export function exifOrientation(exif: Uint8Array): number {
 }
 
 /** Flips are of the stored axes. */
-const steps = (orientation: number) => ({
+export const steps = (orientation: number) => ({
   swap: [5, 6, 7, 8].includes(orientation),
   flipX: [2, 3, 7, 8].includes(orientation),
   flipY: [3, 4, 6, 7].includes(orientation),

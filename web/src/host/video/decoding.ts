@@ -22,7 +22,7 @@ const APPLE_DATE = "com.apple.quicktime.creationdate";
 /** Decoders give times in whole microseconds. */
 const ROUNDING = 1e-5;
 
-export const inputOf = (file: Blob) =>
+const inputOf = (file: Blob) =>
   new Input({ source: new BlobSource(file), formats: [MP4, QTFF, WEBM, MATROSKA, MPEG_TS] });
 
 /** From the movie's header, which is all that Android phones fill in, and mediabunny passes over. */

@@ -1,9 +1,7 @@
 /** A video file's frames as scenes. `beelens/browser/scenes.py` calls this. */
-import { asInputError, InputError } from "../errors";
 import { OpenScene, type Scope } from "../open-scene";
-import { bytesOf, textOf } from "../pictures/source";
 import type { Size } from "../views";
-import { countBelow, type Reel, type Refusal } from "./reel";
+import { countBelow, openReel, type Reel, type Refusal } from "./reel";
 
 export interface Frame {
   index: number;
@@ -110,17 +108,6 @@ class OpenVideo {
 
   close() {
     if (this.scope.open.delete(this)) this.reel.close();
-  }
-}
-
-export async function openReel(file: Blob): Promise<Reel | Refusal> {
-  try {
-    const head = await bytesOf(file, 0, 12);
-    if (!head.length) throw new InputError("the file is empty");
-    const isAvi = textOf(head, 0, 4) === "RIFF" && textOf(head, 8, 4) === "AVI ";
-    return await (await (isAvi ? import("./avi") : import("./decoding"))).open(file);
-  } catch (error) {
-    throw asInputError(error);
   }
 }
 

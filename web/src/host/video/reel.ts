@@ -1,5 +1,6 @@
 /** What every reader of a video file provides. */
-import { InputError } from "../errors";
+import { asInputError, InputError } from "../errors";
+import { bytesOf, textOf } from "../pictures/source";
 import type { Raw } from "../raw";
 import type { Size } from "../views";
 
@@ -34,6 +35,17 @@ export function countBelow(sorted: number[], value: number): number {
     else high = middle;
   }
   return low;
+}
+
+export async function openReel(file: Blob): Promise<Reel | Refusal> {
+  try {
+    const head = await bytesOf(file, 0, 12);
+    if (!head.length) throw new InputError("the file is empty");
+    const isAvi = textOf(head, 0, 4) === "RIFF" && textOf(head, 8, 4) === "AVI ";
+    return await (await (isAvi ? import("./avi") : import("./decoding"))).open(file);
+  } catch (error) {
+    throw asInputError(error);
+  }
 }
 
 export const cannotDecode = (codec: string) =>

@@ -1,0 +1,27 @@
+/** The ways in which footage arrives. */
+import { type Drop, picked } from "../ui/drop";
+import { FileButton } from "../ui/files";
+import { go } from "../ui/route";
+import { take } from "./batch";
+
+export function receive(drop: Drop): void {
+  go("entrance");
+  take(drop);
+}
+
+export function Intake() {
+  const onFiles = (files: File[]) => receive(picked(files));
+  return (
+    <>
+      <FileButton class="primary" kind="many" onFiles={onFiles}>
+        Choose videos or pictures
+      </FileButton>
+      <a class="button" href="#/entrance/camera">
+        Start the camera
+      </a>
+      <FileButton kind="folder" onFiles={onFiles}>
+        Choose a folder
+      </FileButton>
+    </>
+  );
+}

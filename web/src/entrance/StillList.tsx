@@ -1,0 +1,98 @@
+/** The stored pictures of entrances, and their downloads. */
+import { useState } from "preact/hooks";
+import { call } from "../core/engine";
+import { byName } from "../store/colonies";
+import { db } from "../store/db";
+import { getPart } from "../store/parts";
+import { counted, download, downloadStream } from "../ui/files";
+import { PartImage } from "../ui/PartImage";
+import { Arrow, endsOf } from "./Shapes";
+import type { StillRow } from "./schema";
+import { deleteStills } from "./store";
+
+const CARDS_AT_ONCE = 12;
+
+export const allStills = async () =>
+  (await db.stills.toArray()).sort((a, b) => byName(a.path, b.path));
+
+export const downloadBees = async (stills: StillRow[]) =>
+  download("bees.csv", new Blob([await call("stills.bees_csv", { stills })]));
+
+async function downloadTrainingSet(stills: StillRow[]) {
+  const [{ zipInto }, entries] = await Promise.all([
+    import("../store/zip"),
+    call("stills.training_set", { stills }),
+  ]);
+  await downloadStream("corrected-bees.zip", async (target) => {
+    const zip = zipInto(target);
+    for (const [i, { picture, files }] of entries.entries()) {
+      const jpeg = await getPart(stills[i].id, "picture");
+      if (!jpeg) continue;
+      for (const [name, bytes] of Object.entries({ [picture]: jpeg, ...files }))
+        await zip.add(name, bytes);
+    }
+    await zip.close();
+  });
+}
+
+function Card({ still: { id, path, size, bees, checked } }: { still: StillRow }) {
+  return (
+    <li class="card still-card">
+      <a href={`#/entrance/picture/${id}`}>
+        <svg viewBox={`0 0 ${size.join(" ")}`} aria-hidden="true">
+          <PartImage owner={id} name="picture" size={size} />
+          {bees.map((bee, i) => (
+            <Arrow key={i} ends={endsOf(bee)} />
+          ))}
+        </svg>
+        <strong>{path}</strong>
+        <span class="soft">
+          {counted(bees.length, "bee")}
+          {checked && ", checked"}
+        </span>
+      </a>
+    </li>
+  );
+}
+
+export function StillList({ stills }: { stills: StillRow[] }) {
+  const [shown, setShown] = useState(CARDS_AT_ONCE);
+  const checked = stills.filter((still) => still.checked);
+  const remove = () =>
+    confirm(`Delete ${counted(stills.length, "picture")} and your corrections for good?`) &&
+    deleteStills(stills.map((still) => still.id));
+  return (
+    <section>
+      <h2>Pictures</h2>
+      <ul class="cards">
+        {stills.slice(0, shown).map((still) => (
+          <Card key={still.id} still={still} />
+        ))}
+      </ul>
+      <div class="row">
+        {stills.length > shown && (
+          <button type="button" onClick={() => setShown(shown + 2 * CARDS_AT_ONCE)}>
+            Show more of the {stills.length}
+          </button>
+        )}
+        <button type="button" onClick={() => downloadBees(stills)}>
+          Download bees.csv
+        </button>
+        <button
+          type="button"
+          disabled={!checked.length}
+          onClick={() => downloadTrainingSet(checked)}
+        >
+          Export a training set
+        </button>
+        <button type="button" class="quiet" onClick={remove}>
+          Delete all pictures
+        </button>
+      </div>
+      <p class="soft">
+        A training set holds the pictures that you have corrected or checked: {checked.length} so
+        far.
+      </p>
+    </section>
+  );
+}
