@@ -122,6 +122,7 @@ def build(pyodide: str | None = None) -> None:
         _byte_compile(pyodide)
     else:
         in_pyodide(WEB / "precompile.py", RUNTIME)
+    _npm("run", "--silent", "kernels")
     _npm("run", "--silent", "build", "--", "--logLevel", "error")
 
 

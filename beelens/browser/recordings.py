@@ -151,7 +151,7 @@ async def write(
         "events.csv": traffic_csv.events,
         "minutes.csv": traffic_csv.minutes,
         "tracks.csv": traffic_csv.tracks,
-        "report.html": lambda _: entrance_page.recording(traffic),
+        "report.html": lambda _: entrance_page.recording(traffic, recording["problem"]),
         "summary.json": lambda _: summary_json.write(traffic, recording["problem"]),
     }
     await report({"piece": writers[name]([traffic])})

@@ -91,10 +91,10 @@ const pixels = {
   sceneSize: async (id: number, origin?: Origin) => (await scene(id, origin)).size,
 
   takeColour: async (id: number, origin: Origin | undefined, view: View) =>
-    moved(await (await scene(id, origin)).take(view)),
+    moved((await scene(id, origin)).take(view)),
 
   useColour: async (id: number, origin: Origin | undefined, model: string | null, view: View) =>
-    use(model, ...(await (await scene(id, origin)).take(view))),
+    use(model, ...(await scene(id, origin)).take(view)),
 
   /** A stored crop as a grey PNG. */
   async toPng(jpeg: Blob): Promise<Uint8Array> {

@@ -34,7 +34,7 @@ const PRECISION = 22;
 const HALF = 1 << (PRECISION - 1);
 
 /** For each new pixel: the first old one under its triangle, their count, and their weights. */
-function filter(from: number, to: number) {
+export function filter(from: number, to: number) {
   const scale = from / to;
   const support = Math.max(1, scale);
   const span = 2 * Math.ceil(support) + 1;
@@ -90,21 +90,25 @@ function resizeDown({ width, height, data }: Grey, to: number): Grey {
   return result;
 }
 
+/** Pillow 13 rounds between the passes, and swaps them where the height shrinks much the more. */
+export const downFirst = (from: Pick<Grey, "width" | "height">, [width, height]: Size) =>
+  from.height - height > Math.max(0, 2 * (from.width - width));
+
+/** As Python rounds. JavaScript rounds a half up. */
+export const halfToEven = (value: number) =>
+  value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+
 export function resize(grey: Grey, [width, height]: Size): Grey {
   const across = (from: Grey) => (from.width === width ? from : resizeAcross(from, width));
   const down = (from: Grey) => (from.height === height ? from : resizeDown(from, height));
-  // Pillow 13 rounds between the passes, and swaps them where the height shrinks much the more.
-  const tall = grey.height - height > Math.max(0, 2 * (grey.width - width));
-  return tall ? across(down(grey)) : down(across(grey));
+  return downFirst(grey, [width, height]) ? across(down(grey)) : down(across(grey));
 }
 
 export function borderMean({ width, height, data }: Grey): number {
   let sum = 0;
   for (let x = 0; x < width; x++) sum += data[x] + data[(height - 1) * width + x];
   for (let y = 0; y < height; y++) sum += data[y * width] + data[y * width + width - 1];
-  const mean = sum / (2 * (width + height));
-  // Python rounds a half to the even neighbour, and JavaScript up.
-  return mean % 1 === 0.5 ? 2 * Math.round(mean / 2) : Math.round(mean);
+  return halfToEven(sum / (2 * (width + height)));
 }
 
 function sample({ width, height, data }: Grey, [a, b, c, d, e, f]: number[], canvas: Grey) {

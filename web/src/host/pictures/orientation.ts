@@ -27,7 +27,10 @@ export const displayedSize = ({
 }: Pick<Source, "width" | "height" | "orientation">): Size =>
   steps(orientation).swap ? [height, width] : [width, height];
 
-export function storedRegion(shown: Region, source: Source): Region {
+export function storedRegion(
+  shown: Region,
+  source: Pick<Source, "width" | "height" | "orientation">,
+): Region {
   const { swap, flipX, flipY } = steps(source.orientation);
   const region = swap
     ? { ...shown, left: shown.top, top: shown.left, width: shown.height, height: shown.width }

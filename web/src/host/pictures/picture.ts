@@ -42,18 +42,6 @@ export class Picture {
 
   constructor(private readonly source: Source) {}
 
-  static of({ width, height, data }: Grey, orientation: number): Picture {
-    const picture = new Picture({
-      width,
-      height,
-      orientation,
-      workingBytes: 0,
-      read: async () => {},
-    });
-    picture.held = data;
-    return picture;
-  }
-
   /** Decodes now, and keeps the pixels. Otherwise each `prepare` decodes the file again. */
   async hold(): Promise<void> {
     const { width, height } = this.source;
