@@ -149,6 +149,7 @@ async def write(
     traffic = await _traffic(report, recording, days)
     writers: dict[str, Callable[[list[Traffic]], bytes]] = {
         "events.csv": traffic_csv.events,
+        "crossings.csv": traffic_csv.crossings,
         "minutes.csv": traffic_csv.minutes,
         "tracks.csv": traffic_csv.tracks,
         "report.html": lambda _: entrance_page.recording(traffic, recording["problem"]),

@@ -66,8 +66,14 @@ async function cancellable<T>(id: number, work: (signal: AbortSignal) => Promise
     return await work(control.signal);
   } catch (error) {
     if (control.signal.aborted) return;
+    // Python's traceback, of which the user is shown the last line.
     console.error(error);
-    throw new Error(String(error).trim().split("\n").at(-1));
+    throw new Error(
+      String((error as Error).message ?? error)
+        .trim()
+        .split("\n")
+        .at(-1),
+    );
   } finally {
     running.get(id)?.host?.close();
     running.delete(id);

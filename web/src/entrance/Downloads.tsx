@@ -12,6 +12,7 @@ import type { RecordingRow } from "./schema";
 const FILES = {
   "report.html": "The answer and the charts, to keep or send",
   "events.csv": "Each bee that went in or out",
+  "crossings.csv": "The same for your own lines and areas",
   "minutes.csv": "Counts per minute",
   "tracks.csv": "Speed, heading and time on the ramp, per track",
   "bees.csv": "Every bee in every frame",
@@ -51,14 +52,16 @@ export function Downloads({ row, video }: { row: RecordingRow; video?: File }) {
     <section class="card stack screen-only">
       <h2>Downloads</h2>
       <ul class="downloads">
-        {Object.entries(FILES).map(([name, holds]) => (
-          <li key={name}>
-            <button type="button" disabled={busy === name} onClick={() => save(name)}>
-              {name}
-            </button>
-            <span class="soft">{holds}</span>
-          </li>
-        ))}
+        {Object.entries(FILES)
+          .filter(([name]) => name !== "crossings.csv" || row.layout.zones.length)
+          .map(([name, holds]) => (
+            <li key={name}>
+              <button type="button" disabled={busy === name} onClick={() => save(name)}>
+                {name}
+              </button>
+              <span class="soft">{holds}</span>
+            </li>
+          ))}
         {row.fingerprint && (
           <li>
             {writing.value ? (

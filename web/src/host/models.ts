@@ -6,7 +6,9 @@ export interface Release {
 }
 
 export async function fetchBytes(url: string): Promise<ArrayBuffer> {
-  const response = await fetch(url);
+  const response = await fetch(url).catch(() => {
+    throw new Error("a part of the app is not stored on this device yet. Go online, and try again");
+  });
   if (!response.ok) throw new Error(`${url} could not be loaded (${response.status})`);
   return response.arrayBuffer();
 }

@@ -1,0 +1,326 @@
+"""Journeys through the entrance pages, offline, on a drawn hive with known traffic."""
+
+import csv
+import io
+import json
+import zipfile
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from beelens.cli import main
+from beelens.formats import yolo
+from parity import videos
+from parity.app import App
+from parity.browser import hosted, launch_options
+from tests.browser import hive
+from tests.browser.stored import stored
+from tests.browser.test_records import restore
+from tests.browser.test_review import assert_accessible
+
+FRAMES, ENTERED, LEFT = hive.film(9)
+TABLES = ("colonies", "recordings", "stills", "parts")
+WAKE_LOCK = """() => {
+  navigator.wakeLock.request = async () => (window.awake = { release: () => (window.awake = 0) });
+}"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return hive.stand_ins(tmp_path_factory.mktemp("hive"))
+
+
+@pytest.fixture(scope="module")
+def video(folder):
+    saving = videos.Saving(turns=1, tags={"creation_time": "2026-06-01T10:00:00Z"})
+    return saving.save(folder / "=hive.mp4", FRAMES, hive.RATE)
+
+
+def point_camera_at(folder, frames, rate):
+    """Chromium reads the file anew whenever the camera is opened."""
+    with (folder / "camera.y4m").open("wb") as file:
+        file.write(b"YUV4MPEG2 W%d H%d F%d:1 Ip A1:1 C420jpeg\n" % (*hive.SIZE, rate))
+        for rgb in frames:
+            planes = av.VideoFrame.from_ndarray(rgb, "rgb24").to_ndarray(format="yuv420p")
+            file.write(b"FRAME\n" + planes.tobytes())
+
+
+@pytest.fixture(scope="module")
+def offline(browser, folder):
+    """One visit before any job has run. After it the server is gone."""
+    point_camera_at(folder, FRAMES[:1], hive.RATE)
+    fake = [
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={folder}/camera.y4m",
+    ]
+    options = launch_options() | {"args": launch_options()["args"] + fake}
+    with browser.browser_type.launch(**options) as own:
+        context = own.new_context(timezone_id="Europe/Warsaw", locale="en-GB")
+        with hosted({f"models/{path.name}": path for path in folder.iterdir()}) as address:
+            app = App(context.new_page(), address)
+            expect(app.page.get_by_text("Ready, also offline")).to_be_visible()
+        context.set_offline(True)
+        yield app
+
+
+@pytest.fixture
+def app(offline):
+    errors = []
+
+    def failed(error):
+        errors.append(error.message)
+
+    offline.page.on("pageerror", failed)
+    offline.go("settings")
+    offline.press("Delete everything")
+    offline.page.locator(".notice button").click()
+    offline.go("entrance")
+    yield offline
+    offline.page.remove_listener("pageerror", failed)
+    assert errors == []
+
+
+def choose(app, *paths):
+    app.go("entrance")
+    app.page.get_by_label("Choose videos or pictures").set_input_files(paths)
+
+
+def counted(app):
+    return app.page.locator("[data-finished=true]")
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def drag(app, name, dx, dy):
+    handle = app.page.get_by_role("button", name=name)
+    handle.hover()
+    box = handle.bounding_box()
+    app.page.mouse.down()
+    app.page.mouse.move(
+        box["x"] + box["width"] / 2 + dx, box["y"] + box["height"] / 2 + dy, steps=3
+    )
+    app.page.mouse.up()
+
+
+def test_a_video_through_to_its_chart_and_files(app, video, folder, tmp_path):
+    page = app.page
+    page.get_by_label("Colony").fill("<b>Orchard</b>")
+    page.get_by_label("Colony").blur()
+    choose(app, video)
+    expect(counted(app)).to_contain_text(f"{ENTERED} bees went in and {LEFT} came out")
+    expect(page.get_by_role("heading", level=1)).to_have_text("=hive.mp4, 1 Jun 2026, 12:00")
+    assert_accessible(page)
+
+    page.locator(".traffic [data-time='4']").click()
+    expect(page.locator(".controls .time")).to_have_text("0:04")
+    assert page.locator("video").evaluate("(video) => video.currentTime") == 4
+    app.press("Play")
+    expect(page.locator(".traffic .now")).not_to_have_attribute("data-time", "4")
+
+    assert main(["entrance", str(video), "--model", str(folder), "--out", str(tmp_path)]) == 0
+    ours, theirs = rows(app.download("events.csv")), rows(tmp_path / "events.csv")
+    assert len(ours) == ENTERED + LEFT
+    for event, other in zip(ours, theirs, strict=True):
+        assert float(event.pop("time")) == pytest.approx(float(other.pop("time")), abs=0.05)
+        assert event == other
+    assert [(m["in"], m["out"]) for m in rows(app.download("minutes.csv"))] == [("6", "3")]
+    assert len(rows(app.download("tracks.csv"))) == ENTERED + LEFT
+    assert (
+        len(rows(app.download("bees.csv")))
+        == len(app.download("tracks.txt").read_bytes().split())
+        > 300
+    )
+    summary = json.loads(app.download("summary.json").read_bytes())
+    assert summary["model_sha256"] == json.loads((folder / "pose.json").read_bytes())["sha256"]
+    assert "6 bees went in" in app.download("report.html").read_text(encoding="utf-8")
+
+    with av.open(str(app.download("Video"))) as container:
+        drawn = [frame.to_ndarray(format="rgb24") for frame in container.decode(video=0)]
+    changed = np.abs(drawn[100].astype(int) - FRAMES[100]).max(2) > 50
+    assert len(drawn) == len(FRAMES)
+    assert 0.02 < changed.mean() < 0.2
+
+    app.press("Set the entrance and zones")
+    app.press("Add a line")
+    expect(page.locator(".facts")).to_contain_text(f"Line 1{LEFT} in, {ENTERED} out")
+    app.press("Swap in and out")
+    expect(page.locator(".facts")).to_contain_text(f"Line 1{ENTERED} in, {LEFT} out")
+    assert len(rows(app.download("crossings.csv"))) == ENTERED + LEFT
+    assert_accessible(page)
+    app.press("Entrance")
+    for corner in range(1, 5):
+        drag(app, f"Entrance, corner {corner}", -600, 0)
+    expect(page.locator(".answer")).to_contain_text("0 bees went in")
+    app.press("Let beelens find it")
+    expect(page.locator(".answer")).to_contain_text(f"{ENTERED} bees went in")
+
+    page.get_by_role("link", name="<b>Orchard</b>").click()
+    expect(page.locator(".charts")).to_contain_text("1 Jun")
+    app.go()
+    expect(page.locator(".intake:not(.familiar)")).to_be_visible()
+    app.go("entrance")
+    before, backup = stored(app, *TABLES), app.download("Back up everything")
+    app.go("settings")
+    app.press("Delete everything")
+    expect(page.locator(".notice")).to_contain_text("deleted")
+    assert not any(stored(app, *TABLES).values())
+    restore(app, backup, "Restored 1 colony, 1 recording")
+    assert stored(app, *TABLES) == before
+
+
+def test_a_video_cut_off_gives_its_results_and_says_where_it_ended(app, video, tmp_path):
+    (tmp_path / "letter.mp4").write_bytes(b"Dear beekeeper, " * 50)
+    choose(app, videos.cut_off(video), tmp_path / "letter.mp4")
+    expect(app.page.locator("[data-state=finished]")).to_contain_text(
+        "letter.mp4: it is not an MP4"
+    )
+    app.press("Close")
+    app.page.get_by_role("link", name="My hive").click()
+    app.page.get_by_role("link", name="1 Jun 2026").click()
+    [recording] = stored(app, "recordings")["recordings"]
+    assert 4 < recording["reached"] < 8
+    expect(counted(app)).to_contain_text(
+        f"cut short: it ends at {recording['reached'] + 0.04:.1f} s of 10.3 s"
+    )
+    assert 0 < len(rows(app.download("events.csv"))) < ENTERED + LEFT
+
+
+def test_a_run_whose_tab_is_closed_goes_on_from_what_it_saved(app, tmp_path):
+    frames, entered, left = hive.film(45)
+    long = videos.Saving().save(tmp_path / "long.mp4", frames, hive.RATE)
+    choose(app, long)
+    expect(app.page.locator(".answer")).to_contain_text("second")
+    app.page.reload()
+    expect(app.page.locator(".note").first).to_contain_text("Counted up to")
+    before = [part for part in stored(app, "parts")["parts"] if part["name"].startswith("chunk")]
+    app.page.get_by_label("Choose the video to go on").set_input_files(long)
+    expect(counted(app)).to_contain_text(f"{entered} bees went in and {left} came out")
+    assert before == stored(app, "parts")["parts"][: len(before)] != []
+
+
+def test_the_camera_refused(app):
+    app.page.context.clear_permissions()
+    app.page.get_by_role("link", name="Start the camera").click()
+    expect(app.page.get_by_role("alert")).to_contain_text("not allowed to use the camera")
+    assert stored(app, "recordings") == {"recordings": []}
+
+
+def test_the_live_camera_and_a_gap_while_no_frame_comes(app, folder):
+    page = app.page
+    point_camera_at(folder, FRAMES, hive.RATE)
+    page.context.grant_permissions(["camera"])
+    page.evaluate(WAKE_LOCK)
+    page.get_by_role("link", name="Start the camera").click()
+    app.press("Start counting")
+    page.wait_for_selector(".traffic")
+    assert page.evaluate("!!window.awake")
+    # To the app, a hidden tab is this: the next frame comes much later.
+    page.evaluate("{ const now = Date.now; Date.now = () => now() + 150_000; }")
+    expect(page.locator(".note").first).to_contain_text("No count")
+    page.wait_for_selector(".traffic [data-time='150']")
+    app.press("Stop")
+    expect(counted(app)).to_be_visible()
+    unobserved = rows(app.download("minutes.csv"))[1]
+    assert (unobserved["gap"], unobserved["in"]) == ("not observed", "")
+    assert len({bee["track"] for bee in rows(app.download("bees.csv"))}) >= 3
+    assert page.evaluate("window.awake") == 0
+    assert {part["name"].partition("/")[0] for part in stored(app, "parts")["parts"]} == {
+        "chunk",
+        "picture",
+        "summary",
+    }
+
+    [before] = stored(app, "recordings")["recordings"]
+    page.get_by_role("link", name="Go on with the camera").click()
+    app.press("Start counting")
+    expect(page.locator(".batch")).to_contain_text("in view")
+    app.press("Stop")
+    expect(counted(app)).to_be_visible()
+    [after] = stored(app, "recordings")["recordings"]
+    assert after["reached"] > before["reached"] + 1
+
+
+def test_a_slow_camera_is_offered_to_record_now_and_count_afterwards(app, folder):
+    point_camera_at(folder, FRAMES[::5], 5)
+    app.page.context.grant_permissions(["camera"])
+    app.page.get_by_role("link", name="Start the camera").click()
+    app.press("Start counting")
+    expect(app.page.get_by_role("alert")).to_contain_text("Too few frames")
+    app.press("Record now, count afterwards")
+    expect(app.page.get_by_role("heading", level=1)).to_have_text("Recording: 0:02")
+    app.press("Stop and count")
+    expect(counted(app)).to_contain_text("frames a second")
+    with av.open(str(app.download("Save the video"))) as container:
+        assert len(list(container.decode(video=0))) > 2
+    assert len(stored(app, "recordings")["recordings"]) == 2
+
+
+def test_a_picture_is_corrected_and_exported(app, tmp_path):
+    page = app.page
+    hive.picture({0: (80, 120), 1: (160, 120), 2: (240, 150)}, ground=90).save(tmp_path / "a.png")
+    choose(app, tmp_path / "a.png")
+    answer = page.locator(".answer")
+    expect(answer).to_have_text("3 bees. No ramp was found.")
+    expect(page.locator(".charts")).to_contain_text("The rim is 3 bees")
+    assert_accessible(page)
+
+    def tap(x, y):
+        page.locator(".stage").scroll_into_view_if_needed()
+        box = page.locator(".stage image").bounding_box()
+        page.mouse.click(
+            box["x"] + (x + 0.5) / 320 * box["width"], box["y"] + (y + 0.5) / 240 * box["height"]
+        )
+
+    tap(160, 120)
+    app.press("Delete the bee")
+    expect(answer).to_contain_text("2 bees")
+    tap(240, 150)
+    page.keyboard.press("Delete")
+    expect(answer).to_contain_text("1 bee.")
+    app.press("Undo")
+    expect(answer).to_contain_text("2 bees")
+    tap(80, 120)
+    app.press("Turn her round")
+    page.get_by_label("Kind").select_option("Drone")
+    app.press("Done")
+    app.press("Add a bee")
+    tap(150, 200)
+    tap(110, 200)
+    expect(answer).to_contain_text("3 bees")
+    scale = page.locator(".stage image").bounding_box()["width"] / 320
+    drag(app, "Head.", 10 * scale, 0)
+    app.press("Done")
+    app.press("Draw the ramp")
+    expect(answer).to_have_text("3 bees.")
+    page.get_by_role("button", name="Ramp, corner 1").press("Shift+ArrowLeft")
+
+    app.go("entrance")
+    expect(page.locator(".still-card")).to_contain_text("3 bees, checked")
+    assert sorted(
+        round(float(bee["heading"])) % 360 for bee in rows(app.download("Download bees.csv"))
+    ) == [0, 90, 180]
+    with zipfile.ZipFile(app.download("Export a training set")) as archive:
+        assert Image.open(io.BytesIO(archive.read("images/a.jpg"))).size == hive.SIZE
+        bees = yolo.read_bees(archive.read("labels/a.txt"), hive.SIZE)
+        ramp = yolo.read_ramp(archive.read("ramps/a.txt"), hive.SIZE)
+    order = np.argsort(bees.head[:, 0])
+    assert bees.head[order] == pytest.approx(np.array([(80, 138), (160, 200), (240, 132)]), abs=2)
+    assert bees.drone[order].tolist() == [1, 0, 0]
+    assert ramp.corners[0] == pytest.approx((48 - 20 / scale, 72), abs=0.5)
+
+
+def test_the_shipped_models_on_a_real_video(context, address, data, tmp_path):
+    whole = data / "evaluate/entrance/videos/white-board.mp4"
+    (tmp_path / "part.mp4").write_bytes(whole.read_bytes()[:900_000])
+    app = App(context.new_page(), address)
+    choose(app, tmp_path / "part.mp4")
+    expect(counted(app)).to_contain_text("went in")
+    main(["entrance", str(tmp_path / "part.mp4"), "--out", str(tmp_path / "out")])
+    ours, theirs = rows(app.download("bees.csv")), rows(tmp_path / "out/bees.csv")
+    assert len(ours) == pytest.approx(len(theirs), rel=0.1)
+    assert len(ours) > 100
