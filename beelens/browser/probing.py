@@ -1,8 +1,12 @@
 """Jobs by which the parity suite and the benchmarks look into the browser's host."""
 
+import numpy as np
+
 from beelens.browser import looking
 from beelens.browser.bridge import Report
 from beelens.browser.records import Json
+from beelens.entrance import tracker
+from beelens.entrance.bees import Bees
 from beelens.pipeline import in_order
 from beelens.ports import Frame, Outputs, SceneHost
 from beelens.views import Region, Size, View, letterbox
@@ -35,6 +39,14 @@ async def watch(host: SceneHost, report: Report, path: str, start: float, at: li
         name: [(frame.index, frame.time, frame.rgb.tobytes()) for frame in frames]
         for name, frames in (("frames", seen.frames), ("sought", seen.sought))
     }
+
+
+async def follow(
+    host: SceneHost, report: Report, frames: Json, size: Size, length: float, sure: float
+) -> list[bytes]:
+    """The chunks that come of poses, given as each frame's index, time and rows."""
+    seen = (tracker.Sighting(n, time, Bees.from_rows(np.array(r, float))) for n, time, r in frames)
+    return [chunk.to_bytes() for chunk in tracker.follow(seen, size, length, sure)]
 
 
 async def one_pass(

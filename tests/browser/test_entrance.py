@@ -78,6 +78,8 @@ def app(offline):
     offline.press("Delete everything")
     offline.page.locator(".notice button").click()
     offline.go("entrance")
+    offline.page.get_by_label("Colony").fill("")
+    offline.page.keyboard.press("Tab")
     yield offline
     offline.page.remove_listener("pageerror", failed)
     assert errors == []

@@ -56,9 +56,12 @@ const probe = {
     const request = JSON.parse(given, (_, item) =>
       item?.$base64 === undefined ? item : fromBase64(item.$base64),
     );
-    const onReport = (report: unknown) => void reports.push(report);
+    // As the app's store would, it answers a recording's questions from the chunks that it was given.
+    const { stored_chunks: stored, ...asked } = request;
+    const onReport = (report: { chunks?: number[] }) =>
+      stored && report?.chunks ? stored.slice(...report.chunks) : void reports.push(report);
     const start = performance.now();
-    const result = await runJob(name, { given: request, models, files, onReport }).then(
+    const result = await runJob(name, { given: asked, models, files, onReport }).then(
       (value) => ({ value }),
       (error) => (error.name === "InputError" ? { problem: error.message } : Promise.reject(error)),
     );

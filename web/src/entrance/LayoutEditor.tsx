@@ -111,7 +111,7 @@ export function LayoutEditor({ row, count }: { row: RecordingRow; count?: Count 
           type="button"
           class="quiet"
           disabled={zones.length >= MAX_ZONES}
-          onClick={() => add("Line", placed(size, [0.2, 0.5], [0.8, 0.5]))}
+          onClick={() => add("Line", placed(size, [0.1, 0.5], [0.9, 0.5]))}
         >
           Add a line
         </button>
