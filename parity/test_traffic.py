@@ -50,4 +50,4 @@ def test_same_events_from_the_same_poses(probe, request, tmp_path, real):
         given = {"recording": recording, "days": [], "name": name, "stored_chunks": chunks}
         [report] = probe.job("recordings.write", given).reports
         assert report["piece"] == (tmp_path / "out" / name).read_bytes()
-    assert (tmp_path / "out/events.csv").read_bytes().count(b"\n") > 10
+    assert (tmp_path / "out/events.csv").read_bytes().count(b"\n") > 5

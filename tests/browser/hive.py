@@ -55,7 +55,8 @@ def stand_ins(folder):
 
 def picture(bees, ground=170):
     """`bees` are centres, by the index of their colour. The hive's wall hides those behind it."""
-    image = Image.new("RGB", SIZE, (ground,) * 3)
+    grain = np.random.default_rng(0).integers(ground - 25, ground + 25, (12, 16), np.uint8)
+    image = Image.fromarray(grain).resize(SIZE, Image.Resampling.BICUBIC).convert("RGB")
     pen = ImageDraw.Draw(image)
     for colour, (x, y) in bees.items():
         box = x - LENGTH / 5, y - LENGTH / 2, x + LENGTH / 5, y + LENGTH / 2

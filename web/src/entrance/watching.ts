@@ -35,7 +35,7 @@ export interface Footage {
 }
 
 /** A count goes over all tracks so far. Waiting so many times as long as one took keeps its share small. */
-const [REST, LEAST_REST_MS] = [20, 1500];
+const [REST, LEAST_REST_MS] = [10, 1500];
 
 export const run = signal<Run | null>(null);
 /** The videos of this visit, by recording. They are not stored. */
