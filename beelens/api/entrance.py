@@ -33,7 +33,10 @@ def host_with(model: PathLike | None) -> LocalSceneHost:
     own = [graph for graph in graphs if graph.exists()]
     if model and not own:
         raise InputError(f"{model} is not a release with pose.onnx or ramp.onnx")
-    return _host(tuple((graph.stem, graph.parent) for graph in own), files.fingerprint(own, ""))
+    stamp = files.fingerprint(
+        (graph.with_suffix(end) for graph in own for end in (".onnx", ".json")), ""
+    )
+    return _host(tuple((graph.stem, graph.parent) for graph in own), stamp)
 
 
 def find_bees(path: PathLike, *, model: PathLike | None = None) -> job.Still:

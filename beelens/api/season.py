@@ -144,13 +144,13 @@ def survey_entrance(
     """
     folder, host = Path(out), host_with(model)
     options = _Options(layout or Layout(), Path(model).absolute() if model else None, annotated)
-    hashes = [host.release(stem).sha256 for stem in STEMS]
+    models = [repr(host.release(stem)) for stem in STEMS]
     suffixes = folders.PICTURES | footage.VIDEOS
     found, problems = files.gather(as_paths(paths), folder / EACH, suffixes, "picture or video")
     inputs, tasks = [Path(path) for path in found], []
     for path, name in zip(inputs, _names(inputs), strict=True):
         for_video = [] if _is_picture(path) else [zones_json.fields(options.layout), annotated]
-        tasks.append(batch.Task(name, (path,), json.dumps([name, *hashes, *for_video])))
+        tasks.append(batch.Task(name, (path,), json.dumps([name, *models, *for_video])))
     outcomes = batch.run(partial(_work, options), tasks, folder / EACH, cluster, progress, again)
     problems |= {o.task.inputs[0].as_posix(): o.problem for o in outcomes if o.problem}
     done = {o.task.inputs[0]: o.folder for o in outcomes if o.folder}

@@ -69,7 +69,7 @@ def _detections(args: argparse.Namespace, layout: "Layout") -> int:
                 progress=lambda share: progress(share, 1),
             )
     except InputError as error:
-        return batch.finish({args.detections: str(error)})
+        raise InputError(f"{args.detections}: {error}") from error
     recording.write(args.out)
     traffic = recording.traffic
     print(f"{traffic.source.file}: {words.counted(len(traffic.tracks), 'track')}.", end=" ")

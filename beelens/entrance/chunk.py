@@ -60,7 +60,7 @@ class Chunk:
     bees: Bees
     # The highest track number that the recording has given out so far.
     last_track: int
-    # A bee's length, and the ramp in steady pixels.
+    # A bee's length and the ramp, in steady pixels.
     length: float
     ramp: Ramp | None = None
     # The latest steady pixels at which a travelling bee appeared or vanished.

@@ -20,6 +20,9 @@ LEAST_MOVE = 0.3
 NEW_KEY = 0.15
 # What may be left after aligning, where unrelated pictures leave 1. More is a change of light.
 MOST_UNLIKE = 0.45
+# Grey levels, over this share of the picture. On a plainer board only shadows and missed bees would
+# be followed, so the camera is taken to stand still.
+LEAST_DETAIL, DETAILED_SHARE = 1.5, 0.15
 # The map z -> a z + b.
 Map = tuple[complex, complex]
 
@@ -46,12 +49,17 @@ class _Level:
         self._centre = complex(shape[1] - 1, shape[0] - 1) / 2
         self._grid: Points = np.asarray(x + 1j * y)[self._inner].ravel() - self._centre
 
-    def detail(self, grey: Floats) -> Floats:
-        fine, coarse = (down @ grey @ across.T for down, across in self._blurs)
-        return np.asarray((fine - coarse) / ((fine - coarse).std() + 0.5))
+    def detail(self, grey: Floats, clear: Floats) -> tuple[Floats, float]:
+        """In which the bees have no part, and the share of the picture that has any."""
+        fine, coarse = (
+            down @ (grey * clear) @ across.T / (down @ clear @ across.T + 1e-9)
+            for down, across in self._blurs
+        )
+        detail = (fine - coarse) * clear
+        return detail / (detail.std() + 0.5), float((abs(detail) > LEAST_DETAIL).mean())
 
     def set_key(self, grey: Floats, clear: Floats) -> None:
-        detail = self.detail(grey)
+        detail, _ = self.detail(grey, clear)
         down, across = np.gradient(detail)
         slope = np.asarray(across + 1j * down)[self._inner].ravel()
         spin = slope * self._grid.conj()
@@ -60,7 +68,10 @@ class _Level:
 
     def align(self, grey: Floats, clear: Floats, a: complex, b: complex) -> tuple[Map, float]:
         """The map from the key to this thumbnail, about their centres, and how unlike they stay."""
-        (height, width), detail = grey.shape, self.detail(grey).ravel()
+        (height, width), (detail, share) = grey.shape, self.detail(grey, clear)
+        if share < DETAILED_SHARE:
+            return (a, b), 1
+        detail = detail.ravel()
         for _ in range(8):
             at = a * self._grid + b + self._centre
             x, y = at.real.clip(0, width - 1.001), at.imag.clip(0, height - 1.001)
@@ -97,6 +108,8 @@ class Steadier:
         self._radius = abs(complex(width, height)) / 2
         self._key_drift = self._drift = drift
         self._from_key: Map = (1, 0)
+        self._key = self._key_clear = np.zeros((height, width))
+        self._least_change = 0.0
         self._time: float | None = None
         self._waiting: list[Sighting] = []
 
@@ -110,6 +123,10 @@ class Steadier:
 
     def _look(self, grey: Floats, clear: Floats) -> None:
         (a, b), unlike = self._from_key, 1.0
+        # On a tripod, this is all that is done.
+        change = (grey - self._key)[clear * self._key_clear > 0]
+        if (a, b) == (1, 0) and change.size and change.std() < self._least_change:
+            return
         for level in self._levels if self._time is not None else ():
             (a, b), unlike = level.align(grey, clear, a, b)
         moved = abs(a - 1) * self._radius + abs(b)
@@ -120,6 +137,8 @@ class Steadier:
             self._drift = turn / a, turn * back + shift
         if unlike > MOST_UNLIKE / 2 or moved > NEW_KEY * 2 * self._radius:
             self._key_drift, self._from_key = self._drift, (1, 0)
+            slope = min(np.diff(grey, axis=axis).std() for axis in (0, 1))
+            self._key, self._key_clear, self._least_change = grey, clear, LEAST_MOVE * float(slope)
             for level in self._levels:
                 level.set_key(grey, clear)
 

@@ -28,8 +28,8 @@ USUAL_LENGTHS, SEARCH_SECONDS = 14, 8
 RAMP_SECONDS = (0, 2, 4)
 # So many sightings in a chunk correct a length that is off by more than this factor.
 LENGTH_SIGHTINGS, LENGTH_SLACK = 100, 1.3
-# A bee's box reaches this share of her length beyond head and stinger, as the training labels do.
-BOX_MARGIN = 0.19
+# Two finds are one bee if this near along and across her, in her lengths, and at this slope.
+SAME_ALONG, SAME_ACROSS, SAME_TURN = 0.35, 0.15, 0.6
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,7 @@ async def look(host: SceneHost, path: str) -> Still:
 
 def drawn_bee(head: Floats, stinger: Floats) -> Bees:
     """The bee that a user has drawn or corrected."""
-    ends, margin = np.array([head, stinger]), BOX_MARGIN * math.dist(head, stinger)
-    box = [*ends.min(0) - margin, *ends.max(0) - ends.min(0) + 2 * margin]
-    return Bees.from_rows(np.array([1, *box, *ends.ravel(), np.nan, np.nan]))
+    return Bees.from_ends(np.array([[head, stinger]], np.float64))
 
 
 def source_of(host: SceneHost, video: Video, file: str) -> Source:
@@ -83,10 +81,27 @@ async def _first_length(video: Video) -> float:
     return max(max(video.size) / USUAL_LENGTHS, find.VIDEO_LENGTH)
 
 
+def _distinct(bees: Bees) -> Bees:
+    """Without those that a surer one lies on. A bee found twice would be counted twice."""
+    body, centre = as_points(bees.head - bees.stinger) + 1e-9, as_points(bees.centre)
+    offset, turn = (centre - centre[:, None]) / body[:, None], body / body[:, None]
+    same = (abs(offset.real) < SAME_ALONG) & (abs(offset.imag) < SAME_ACROSS)
+    same &= abs(turn.imag) < SAME_TURN * abs(turn.real)
+    rank = np.argsort(np.argsort(-bees.score, kind="stable"))
+    twice = np.asarray((same & (rank > rank[:, None])).any(0))
+    return bees[~twice] if twice.any() else bees
+
+
 def _next_length(chunk: Chunk) -> float:
-    lengths = np.sort(chunk.bees.length[chunk.bees.score >= find.SURE])
+    lengths = chunk.bees.length * abs(chunk.drift[chunk.frame, 0])
+    lengths = np.sort(lengths[chunk.bees.score >= find.SURE])
     usual = float(lengths[len(lengths) // 2]) if len(lengths) >= LENGTH_SIGHTINGS else chunk.length
     return chunk.length if 1 / LENGTH_SLACK < usual / chunk.length < LENGTH_SLACK else usual
+
+
+def _zoom(chunk: Chunk) -> float:
+    """Steady pixels per pixel of the frame, in coarse steps, since each is a new size of view."""
+    return float(LENGTH_SLACK ** round(math.log(abs(chunk.drift[-1, 0]), LENGTH_SLACK)))
 
 
 class _Watch:
@@ -96,6 +111,7 @@ class _Watch:
         self._tracker = Tracker(video.size, length, find.SURE, after)
         self._steadier = drift.Steadier(self._view, tuple(after.drift[-1]) if after else (1, 0))
         self._any_bee = bool(after and after.last_track)
+        self._zoom = _zoom(after) if after else 1
 
     async def frames(self, stopped: Callable[[], bool]) -> AsyncIterator[tuple[Frame, float]]:
         """Each frame, and the time of the one before. A resumed file repeats its last frame."""
@@ -122,7 +138,7 @@ class _Watch:
             return before < 0 or int(time / period + 1e-6) > int(before / period + 1e-6)
 
         try:
-            bees = await find.bees_at(scene, self._tracker.length)
+            bees = _distinct(await find.bees_at(scene, self._tracker.length / self._zoom))
             looks = passed(1 / drift.LOOKS_PER_SECOND)
             thumbnail = await scene.read(self._view) if looks else None
             early = not after and any(before < second <= time for second in RAMP_SECONDS)
@@ -136,7 +152,7 @@ class _Watch:
 
     def _tracked(self, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         for chunk in chunks:
-            self._any_bee = chunk.last_track > 0
+            self._any_bee, self._zoom = chunk.last_track > 0, _zoom(chunk)
             self._tracker.length = _next_length(chunk)
             yield chunk
 

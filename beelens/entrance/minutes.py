@@ -97,7 +97,7 @@ class Minutes:
         sums.frames += len(seconds)
         sums.seconds += float(seconds.sum())
         sums.timed += int((seconds > 0).sum())
-        sums.length += chunk.length * len(seconds)
+        sums.length += chunk.length * float((1 / abs(chunk.drift[:, 0])).sum())
         if len(places):
             still, way = _standing(chunk, places)
             sums.bees += len(places)

@@ -14,6 +14,8 @@ HALF_WIDTH, UNUSED = 0.5, 2.5
 SLOW = 10
 # The weight of an end in flight, of one at the picture's edge, and of one at the ramp's hive side.
 IN_FLIGHT, AT_EDGE, AT_RAMP = 0.1, 0.25, 3.0
+# An entrance mostly runs along a side of the ramp, or without one along a side of the picture.
+SQUARE_ON = 1.15
 # Less than so many slow ends prove nothing.
 LEAST_WEIGHT = 1.5
 # The latest tracks are enough, and keep the time flat.
@@ -33,14 +35,17 @@ def _span(values: Floats, weight: Floats) -> Floats:
     return np.asarray(values[order][share.searchsorted([0.01, 0.99])])
 
 
-def _best_line(ends: Points, others: Points, weight: Floats) -> tuple[complex, float]:
+def _best_line(
+    ends: Points, others: Points, weight: Floats, likely: list[complex]
+) -> tuple[complex, float]:
     """The direction and offset of the strip that holds most ends whose other end it does not."""
     best = (-1.0, 1 + 0j, 0.0)
-    for way in _WAYS.tolist():
+    for way in _WAYS.tolist() + likely:
         across = (ends / way).imag
         leaving = (abs((others / way).imag - across) / TRAVEL).clip(0, 1) * weight
         bins = ((across - across.min()) * 4 / HALF_WIDTH).clip(0, 10_000).astype(np.intp)
         held = np.convolve(np.bincount(bins, leaving), np.hanning(13))
+        held *= SQUARE_ON if way in likely else 1
         if held.max() > best[0]:
             best = held.max(), way, across.min() + (held.argmax() - 5.5) * HALF_WIDTH / 4
     return best[1], best[2]
@@ -67,10 +72,11 @@ def propose(tracks: Digests, seen: Mask, ramp: Floats | None, length: float) -> 
     used = seen & (abs(others - place) > TRAVEL)
     ends, others, weight = place[used], others[used], weight[used]
 
-    at_ramp = None
+    at_ramp, likely = None, [1, 1j]
     if ramp is not None:
         a, b = (as_points(ramp[:2]) / length).tolist()
         way = (b - a) / (abs(b - a) or 1) or 1
+        likely = [way, way * 1j]
         sides = np.array([a, b]) / way
         at_ramp = _strip(way, sides.real, sides.imag + np.array([-HALF_WIDTH, HALF_WIDTH]))
         weight *= np.where(abs((ends / way).imag - sides.imag[0]) < 2 * HALF_WIDTH, AT_RAMP, 1)
@@ -78,7 +84,7 @@ def propose(tracks: Digests, seen: Mask, ramp: Floats | None, length: float) -> 
     if not len(ends):
         return fallback
 
-    way, offset = _best_line(ends, others, weight)
+    way, offset = _best_line(ends, others, weight, likely)
     turned = ends / way
     near = abs(turned.imag - offset) < 2 * HALF_WIDTH
     turned, weight = turned[near], weight[near]

@@ -104,11 +104,12 @@ class Tracker:
 
         bees, (turn, shift) = Bees.from_rows(rows), drift[frame].T
         place = (turn * as_points(bees.centre) + shift) / self.length
-        size = as_points(bees.box[:, 2:]) / self.length
+        size = as_points(bees.box[:, 2:]) * abs(turn) / self.length
         doors = self._last.doors if self._last else ()
         known = np.array(doors, complex) / self.length
-        view = self._size / self.length
-        in_view, ways = as_points(bees.centre) / self.length - view / 2, facing(bees, turn)
+        scale = float(abs(drift[low, 0])) / self.length
+        view = self._size * scale
+        in_view, ways = as_points(bees.centre) * scale - view / 2, facing(bees, turn)
         seen = Sightings(frame, time[frame], place, size, ways, bees.score, in_view, view, known)
         order, earlier = np.argsort(settled, kind="stable"), np.full(len(settled), -1, np.int64)
         same = settled[order[1:]] == settled[order[:-1]]

@@ -18,6 +18,10 @@ def _round(value: float | None, digits: int) -> float | None:
     return None if value is None else round(value, digits)
 
 
+def _degrees(heading: float | None) -> float | None:
+    return None if heading is None else round(heading, 0) % 360
+
+
 def events(recordings: Iterable[Traffic]) -> bytes:
     """Passages through the entrance."""
     rows = (
@@ -51,7 +55,7 @@ def minutes(recordings: Iterable[Traffic | Day]) -> bytes:
                 clock.isoformat(timespec="seconds") if clock else "",
             )
             counts = m.entered, m.left, m.net, m.pollen, m.drones
-            seen = _round(m.present, 2), _round(m.still, 2), _round(m.still_heading, 0)
+            seen = _round(m.present, 2), _round(m.still, 2), _degrees(m.still_heading)
             rows.append(
                 (*when, round(m.seconds, 1), _round(m.fps, 1), *counts, *seen, m.surge, m.gap)
             )
@@ -62,7 +66,7 @@ def tracks(recordings: Iterable[Traffic]) -> bytes:
     rows = (
         (
             *(traffic.source.file, t.id, round(t.start, 3), round(t.end, 3)),
-            *(round(t.speed, 2), round(t.on_ramp, 2), round(t.heading, 0), t.kind),
+            *(round(t.speed, 2), round(t.on_ramp, 2), _degrees(t.heading), t.kind),
         )
         for traffic in recordings
         for t in traffic.tracks

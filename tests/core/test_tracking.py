@@ -130,5 +130,14 @@ def test_a_drifting_camera_is_followed_far_from_its_first_view():
         assert abs((a - turn) * complex(320, 240) + b - shift) < LENGTH / 8
 
 
+def test_a_shadow_that_crosses_a_plain_board_is_not_followed():
+    view, none = drift.thumbnail(SIZE), Bees.join([])
+    steadier = drift.Steadier(view)
+    for n in range(20):
+        plain = np.full((*view.size[::-1], 3), 200, np.uint8)
+        plain[20:26, 10 + n : 14 + n] = 40
+        assert steadier.add(Sighting(n, n / 6, none), plain, none)[0].drift == (1, 0)
+
+
 def test_a_fixed_camera_does_not_move_with_the_light():
     assert {s.drift for s in steadied((1, 0, light) for light in (1, 0.6, 9, 1, 0))} == {(1, 0)}
