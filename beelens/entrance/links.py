@@ -48,7 +48,7 @@ def _plain_steps(seen: Sightings) -> tuple[Ints, Ints]:
         np.minimum.at(least, side, far)
         rivals = np.bincount(side[far < least[side] + PLAIN].astype(np.intp), minlength=len(least))
         plain &= (far == least[side]) & (rivals[side] == 1)
-    plain &= (seen.facing[second] * seen.facing[first].conj()).real >= 0
+    plain &= abs((seen.facing[second] * seen.facing[first].conj()).imag) < 0.8
     plain &= seen.time[second] - seen.time[first] <= LOOK_BACK
     return first[plain], second[plain]
 

@@ -24,8 +24,10 @@ MEMORY = 0.25
 # The error of a box's centre, and the share of frames in which a detector misses a bee.
 JITTER = 0.04
 MISSED = 0.15
-# A sudden take-off, and a head taken for a tail, must stay possible.
-SURPRISE, FLIPPED = 0.05, 0.015
+# A sudden take-off, and a wrong heading, must stay possible.
+SURPRISE, MISTURNED = 0.05, 0.015
+# A head taken for a tail from one frame to the next. After a longer break it is another bee.
+FLIPPED = 0.15
 # How far from one track's end the next one's is expected.
 DOOR_WIDTH = 0.5
 # While few ends are known the entrance may be anywhere: as if so many more lay at that density.
@@ -130,9 +132,10 @@ def steps(seen: Sightings, first: Ints, second: Ints, jitter: float, tuning: Tun
 
     turn = seen.facing[second] * seen.facing[first].conj()
     steadiness = 1 / (HEADING_JITTER**2 + HEADING_WANDER**2 * seconds / (1 + 3 * seconds))
-    alike = np.sqrt(2 * np.pi * steadiness) * np.exp(steadiness * (turn.real - 1))
+    alike = np.sqrt(2 * np.pi * steadiness) * np.exp(steadiness * (abs(turn.real) - 1))
+    alike *= np.where(turn.real > 0, 1, FLIPPED * 0.3**missed)
     # A box's shape mostly repeats what the heading says.
-    weight *= np.where(turn == 0, shaped, shaped**0.3 * (FLIPPED + alike))
+    weight *= np.where(turn == 0, shaped, shaped**0.3 * (MISTURNED + alike))
     return Steps(seconds, move / seconds, density * seconds**2, weight)
 
 

@@ -65,6 +65,15 @@ def test_headings_tell_apart_bees_that_boxes_cannot():
     assert ends(follow(film(paths, 5, poses=False))) == [((5, 6), (5, 6)), ((6, 6), (6, 6))]
 
 
+def test_a_bee_whose_head_is_taken_for_her_tail_in_every_other_frame_is_one_bee():
+    def flipped(sighting):
+        bees = sighting.bees
+        return replace(sighting, bees=replace(bees, head=bees.stinger, stinger=bees.head))
+
+    frames = film([path((0, 2, 5), (2, 12, 5))], 2, fps=15)
+    assert len(ends(follow(flipped(s) if s.index % 2 else s for s in frames))) == 1
+
+
 def test_missed_frames_are_filled_in_on_her_way():
     (chunk,) = follow(film([path((0, 2, 5), (3, 8, 5))], 3, missed=0.2))
     assert 5 < (~chunk.seen).sum() < 30
