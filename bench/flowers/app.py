@@ -47,4 +47,9 @@ def run(scratch: Path, data: Path | None, frames: int) -> dict[str, object]:
         answer = app.page.locator(".answer").inner_text()
     step = -(-len(megabytes) // 10)
     peaks = [round(max(megabytes[i : i + step])) for i in range(0, len(megabytes), step)]
-    return {"answer": answer, "seconds": round(seconds), "cpu": round(cpu), "peak_mb_by_tenth": peaks}
+    return {
+        "answer": answer,
+        "seconds": round(seconds),
+        "cpu": round(cpu),
+        "peak_mb_by_tenth": peaks,
+    }

@@ -38,11 +38,15 @@ def measure(data: Path, scratch: Path, variant: str, method: Method) -> dict[str
         (folder := scratch / variant).mkdir(exist_ok=True)
         for path in paths:
             picture = Image.open(path).resize((round(WIDTH * scale), round(HEIGHT * scale)))
-            (picture if turn is None else picture.transpose(turn)).save(folder / path.name, quality=92)
+            (picture if turn is None else picture.transpose(turn)).save(
+                folder / path.name, quality=92
+            )
     study = find_visits(folder, scratch / f"{variant}, {method.name}", method=method)
     (analysis,) = study.recordings
     truth = {
-        frame: np.hstack([transform(affine, b[:, :2] + b[:, 2:] / 2), b[:, 2:] @ abs(affine[:, :2]).T])
+        frame: np.hstack(
+            [transform(affine, b[:, :2] + b[:, 2:] / 2), b[:, 2:] @ abs(affine[:, :2]).T]
+        )
         for frame, b in enumerate(_labels(data, [path.name for path in paths]))
         if frame not in LEFT_OUT
     }

@@ -29,7 +29,9 @@ class Truth:
     bees: list[list[Shown]]
 
 
-def _scanned(folder: Path, seed: int, stock: Stock, frames: int, ground: Raster | None) -> tuple[Analysis, Truth]:
+def _scanned(
+    folder: Path, seed: int, stock: Stock, frames: int, ground: Raster | None
+) -> tuple[Analysis, Truth]:
     """Sequences with bees have `FRAMES` frames. Those in `folder` from an earlier run are kept."""
     saved = folder.with_suffix(".pickle")
     if not saved.exists():
@@ -58,7 +60,9 @@ def _tally(analysis: Analysis, truth: Truth) -> tuple[Counter[str], list[int]]:
         if true.hidden:
             whole = whole and own[0].first < true.hidden[0] and own[0].last > true.hidden[-1]
             counts.update(hidden=1, hidden_whole=int(whole))
-        counts.update(still=int(true.still), still_whole=int(true.still and whole and errors[-1] <= 1))
+        counts.update(
+            still=int(true.still), still_whole=int(true.still and whole and errors[-1] <= 1)
+        )
     return counts, errors
 
 
@@ -88,7 +92,9 @@ def with_bees(scratch: Path, stock: Stock, seed: int) -> dict[str, object]:
     }
 
 
-def without_bees(scratch: Path, stock: Stock, seed: int, grounds: list[Raster] | None) -> dict[str, object]:
+def without_bees(
+    scratch: Path, stock: Stock, seed: int, grounds: list[Raster] | None
+) -> dict[str, object]:
     """The whole picture counts, so a mistake anywhere can make a visit."""
     kind, total = "sedum" if grounds else "empty", Counter[str]()
     each: list[Raster | None] = [*grounds] if grounds else [None] * 15
@@ -101,8 +107,12 @@ def without_bees(scratch: Path, stock: Stock, seed: int, grounds: list[Raster] |
 
 def run(data: Path, parts: Path, scratch: Path, seed: int) -> Iterator[dict[str, object]]:
     """`parts` is the folder that `training.flowers.cutting` wrote."""
-    stock = Stock.make(np.random.default_rng(seed), Sources.read(parts, held_out=True), 240, drawn=0)
+    stock = Stock.make(
+        np.random.default_rng(seed), Sources.read(parts, held_out=True), 240, drawn=0
+    )
     stills = sorted((data / "evaluate/flowers/sedum-stills").iterdir())
     yield with_bees(scratch, stock, seed)
     yield without_bees(scratch, stock, seed, None)
-    yield without_bees(scratch, stock, seed, [np.asarray(Image.open(p).convert("RGB")) for p in stills])
+    yield without_bees(
+        scratch, stock, seed, [np.asarray(Image.open(p).convert("RGB")) for p in stills]
+    )

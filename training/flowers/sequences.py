@@ -12,7 +12,7 @@ from PIL import Image
 from beelens.flowers.cameras import Flower
 from training.flowers.meadow import Meadow, Shown, Weather
 from training.flowers.sprites import Placed, one_of
-from training.flowers.stock import Stock
+from training.flowers.stock import Sources, Stock
 from training.raster import Raster, Shape, log_uniform
 
 START = datetime(2025, 5, 1, 11, 58)
@@ -134,3 +134,13 @@ class Sequence:
             Image.fromarray(frame).save(folder / name, quality=88)
             truth.append(shown)
         return truth
+
+
+def sample(folder: Path, frames: int, visits: list[TrueVisit], length: float = 24) -> list[Flower]:
+    """A small, calm sequence of drawn things alone, for tests. Gives its flowers."""
+    rng, calm = np.random.default_rng(4), Weather(0.6, 70, 1, 0.5, 0.05, 0.1)
+    sequence = Sequence(
+        rng, Stock.make(rng, Sources(), 24), (round(9 * length), round(16 * length)), length, calm
+    )
+    sequence.write(folder, frames, visits)
+    return sequence.flowers

@@ -1,0 +1,138 @@
+import json
+import struct
+from datetime import datetime
+
+import pytest
+
+from beelens.errors import InputError
+from beelens.flowers import background, recordings
+from beelens.flowers.cameras import Camera
+from beelens.flowers.timeline import Timeline
+from beelens.formats import flower_run, flowers_csv
+from beelens.formats.capture_time import exif_times, time_in
+from tests.core.flower_builders import CAMERA, bee, scan
+
+MOMENT = datetime(2025, 2, 21, 11, 57, 31)
+NAMES = {
+    "pi2_2025_02_21_11_57_31.jpg": MOMENT,
+    "IMG_20250221_115731.jpg": MOMENT,
+    "20250221115731-00.jpg": MOMENT,
+    "2025-02-21T11-57-31.png": MOMENT,
+    "Photo 2025-02-21 at 11.57.31.jpg": MOMENT,
+    "PXL_20250221_115731250.jpg": MOMENT.replace(microsecond=250000),
+    "WSCT5606.JPG": None,
+    "20250221_000123456789.jpg": None,
+    "20251341_115731.jpg": None,
+}
+
+
+@pytest.mark.parametrize(("name", "expected"), NAMES.items(), ids=NAMES)
+def test_times_in_names(name, expected):
+    assert time_in(name) == expected
+
+
+@pytest.mark.parametrize(("mark", "order"), [(b"II*\0", "<"), (b"MM\0*", ">")])
+def test_exif_times_survive_a_cut_anywhere(mark, order):
+    first = struct.pack(order + "IHHHIII", 8, 1, 0x8769, 4, 1, 26, 0)
+    second = struct.pack(order + "HHHIIHHI4sI", 2, 0x9003, 2, 20, 56, 0x9291, 2, 2, b"5", 0)
+    head = b"\xff\xd8\xff\xe1..Exif\0\0" + mark + first + second + b"2025:02:21 11:57:31\0"
+    assert exif_times(head) == (MOMENT.replace(microsecond=500000), None)
+    assert {exif_times(head[:end]) for end in range(len(head) - 3)} == {(None, None)}
+
+
+GROUPS = {
+    "camera, then day": (
+        ["s/c1/2025-05-01/1.jpg", "s/c1/2025-05-02/1.jpg", "s/c2/2025-05-01/1.jpg"],
+        ["c1", "c1", "c2"],
+    ),
+    "day, then camera": (["s/20250501/c1/1.jpg", "s/20250502/c1/1.jpg"], ["c1", "c1"]),
+    "a card": (["east/DCIM/100_WSCT/1.JPG", "east/DCIM/101_WSCT/1.JPG"], ["east", "east"]),
+    "dated folders": (["s/east_2025-05-01/1.jpg", "s/east_2025-05-02/1.jpg"], ["east", "east"]),
+    "namesakes": (["north/c1/1.jpg", "south/c1/1.jpg"], ["north/c1", "south/c1"]),
+    "named videos": (["s/cam1_a.avi", "s/cam1_b.avi", "s/cam2_a.avi"], ["cam1", "cam1", "cam2"]),
+    "loose files": (["1.jpg", "2.jpg", "film.mp4"], ["camera", "camera"]),
+}
+
+
+@pytest.mark.parametrize(("paths", "cameras"), GROUPS.values(), ids=GROUPS)
+def test_recordings_are_grouped_by_camera(paths, cameras):
+    sources = recordings.group(paths)
+    assert [source.camera for source in sources] == cameras
+    assert len({source.name for source in sources}) == len(sources)
+
+
+@pytest.mark.parametrize(
+    ("file", "start", "first", "expected"),
+    [
+        ("a.avi", "2025-05-01T11:00", True, "2025-05-01T11:00:00"),
+        ("b.avi", "2025-05-01T11:00", False, ""),
+        ("2025-05-03.avi", "2025-05-01T11:00", False, "2025-05-03T11:00:00"),
+        ("2025-05-03.avi", "9:30", True, "2025-05-03T09:30:00"),
+        ("20250503_120500.avi", None, False, "2025-05-03T12:05:00"),
+    ],
+)
+def test_a_video_s_start(file, start, first, expected):
+    recording = scan(seconds=None, file=file).recording
+    assert Timeline.of(recording, Camera("", (), 1, start), first).clock(0) == expected
+
+
+@pytest.mark.parametrize(
+    "seconds", [[0, 1], range(35), range(1000), [*range(200), *range(9000, 9200)]]
+)
+def test_backgrounds_cover_every_frame_and_cross_no_long_gap(seconds):
+    timeline = Timeline.of(scan(seconds=list(seconds)).recording, CAMERA)
+    blocks = background.plan(timeline, 24)
+    assert [f for block in blocks for f in range(block.first, block.stop)] == [*range(len(seconds))]
+    for block in blocks:
+        assert block.anchors[0] <= block.first < block.stop <= block.anchors[-1] + 1
+        span = timeline.elapsed[block.anchors[-1]] - timeline.elapsed[block.anchors[0]]
+        assert min(120, len(seconds) - 1) <= span < 200
+
+
+def test_outlines_come_back_as_written():
+    cameras = [Camera("=a", CAMERA.flowers, 2, "11:00"), Camera("b", [])]
+    assert flowers_csv.read(flowers_csv.write(cameras)) == {"=a": cameras[0], "b": cameras[1]}
+
+
+def test_boxes_from_a_spreadsheet_serve_any_camera():
+    cameras = flowers_csv.read("\ufeffFlower;X;Y;Width;Height\r\nÄ;10,5;20;30;40\r\n".encode())
+    [flower] = flowers_csv.choose(cameras, "east", alone=False).flowers
+    assert (flower.name, flower.outline[2]) == ("Ä", (40.5, 60))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a,b\n1,2", "not a table of outlines"),
+        ("flower,x,y\nA,1,2\nA,5,6", "three corners"),
+        ("flower,x,y,w,h\nA,1,2,3,4\nA,1,2,3,4", "second box"),
+        ("flower,x,y,w,h,interval\nA,1,2,3,4,0", "interval"),
+        ("flower,x,y,w,h,start\nA,1,2,3,4,noon", "start"),
+        ("camera,flower,x,y,w,h\nc1,A,1,2,3,4", "none is for the camera “c2”"),
+    ],
+)
+def test_bad_outlines_name_their_fault(text, cause):
+    with pytest.raises(InputError, match=cause):
+        flowers_csv.choose(flowers_csv.read(text.encode()), "c2", alone=False)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda r: r.update(format=2),
+        lambda r: r.update(kind="other"),
+        lambda r: r["recording"].update(frames=5),
+        lambda r: r["recording"].update(stamps=[1] * 100),
+        lambda r: r["parts"][0].update(rows="AAAA"),
+        lambda r: r["parts"][0].update(unread=[[100, "why"]]),
+        lambda r: r["camera"].update(flowers=[{"name": "A", "outline": "text"}]),
+        lambda r: r.pop("sheets"),
+    ],
+)
+def test_a_saved_run_opens_whole_or_not_at_all(damage):
+    data = flower_run.write(flower_run.Run(scan(bee([3, 4]), unread=[9]), CAMERA, b"jpeg", [b""]))
+    assert flower_run.write(flower_run.read(data)) == data
+    record = json.loads(data)
+    damage(record)
+    with pytest.raises(InputError):
+        flower_run.read(json.dumps(record).encode())
