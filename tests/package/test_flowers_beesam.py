@@ -44,12 +44,15 @@ def dino(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sam(tmp_path_factory):
-    """The real weights at a quarter of their picture's side, which is 30 times less work."""
+    """The real weights at a quarter of their picture's side, which is far less work."""
     folder, name = tmp_path_factory.mktemp("sam"), Method().sam
     try:
-        config = transformers.Sam2VideoConfig.from_pretrained(name, image_size=256)
+        config = transformers.Sam2VideoConfig.from_pretrained(name)
     except OSError:
         pytest.skip(f"{name} cannot be downloaded")
+    config.image_size = config.prompt_encoder_config.image_size = 256
+    config.memory_attention_rope_feat_sizes = [16, 16]
+    config.vision_config.backbone_feature_sizes = [[64, 64], [32, 32], [16, 16]]
     transformers.Sam2VideoModel.from_pretrained(name, config=config).save_pretrained(folder)
     processor = transformers.Sam2VideoProcessor.from_pretrained(name)
     processor.image_processor.size = {"height": 256, "width": 256}
