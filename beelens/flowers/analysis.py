@@ -7,9 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from beelens.flowers import visits as tracking
+from beelens.flowers.bee_size import measured
 from beelens.flowers.cameras import NO_FLOWER, Camera
 from beelens.flowers.lookalikes import taught
 from beelens.flowers.recordings import Recording
+from beelens.flowers.restless import steadied
 from beelens.flowers.review import COUNTED, Review, Visit
 from beelens.flowers.scan import TOO_DARK
 from beelens.flowers.sightings import LIKELY, SURE, Flags, Part, Sightings, middle
@@ -61,7 +63,12 @@ class Scan:
     @cached_property
     def bee_size(self) -> float | None:
         likely = self.sightings.length[self.sightings.score >= LIKELY]
-        return round(middle(likely), 1) if len(likely) else None
+        return measured(self.sightings) or (round(middle(likely), 1) if len(likely) else None)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Each sighting's, before any review."""
+        return steadied(self.sightings, self.recording.frames, self.length)
 
     @property
     def length(self) -> float:
@@ -146,9 +153,7 @@ def visit_of(sightings: Sightings, seen: Sequence[int]) -> Visit:
 
 
 def _judged(visit: Visit, scan: Scan, timeline: Timeline, scores: Floats, ends: Flags) -> Visit:
-    best, raw = (
-        np.sort(each[list(visit.seen)])[-3:].mean() for each in (scores, scan.sightings.score)
-    )
+    best, raw = (np.sort(each[list(visit.seen)])[-3:].mean() for each in (scores, scan.scores))
     hidden = visit.frames - len(visit.seen)
     once = timeline.too_sparse and len(visit.seen) == 1
     sunk = best < min(LIKELY, raw)
@@ -172,10 +177,10 @@ def analyse(
     """`first` says whether this is the camera's first recording, which its start belongs to."""
     review, sightings = review or Review(), scan.sightings
     timeline = Timeline.of(scan.recording, camera, first)
-    scores = taught(sightings, review, scan.length)
+    scores = taught(sightings, scan.scores, review, scan.length)
     # A lesson may bring a visit up, but none disappears unseen.
-    free = tracking.accepted(sightings, np.maximum(scores, sightings.score), scan.length)
-    bees = free & ((scores >= LIKELY) | (scores >= sightings.score - 0.01))
+    free = tracking.accepted(sightings, np.maximum(scores, scan.scores), scan.length)
+    bees = free & ((scores >= LIKELY) | (scores >= scan.scores - 0.01))
     for visit in review.decided:
         free[list(visit.seen)], bees[list(visit.seen)] = False, visit.status != "not a bee"
     # Per boundary between frames: whether observation begins or ends there.

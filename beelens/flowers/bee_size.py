@@ -17,7 +17,7 @@ FRAMES_PER_TRY = 450
 FEWEST_TRIES, MOST_TRIES = 3, 16
 ENOUGH_BEES, FEWEST_BEES = 5, 2
 # In the view's pixels. Outside this range, the detector's idea of a size is not to be trusted.
-TRUSTED = 15, 56
+TRUSTED = 15, 48
 
 
 def measured(sightings: Sightings) -> float | None:

@@ -11,9 +11,9 @@ from beelens.ports import Pixels, SceneHost
 from beelens.views import Region, Size, View
 
 DETECTOR, BACKGROUND = "visitors", "background"
-# The detector knows bees of 13 to 62 px. It is as good from here up, and cost goes with area.
+# The detector knows bees of 14 to 50 px. It is as good from here up, and cost goes with area.
 SMALLEST_BEE = 19
-# Until bees are seen. In 1080p, that suits bees of 26 to 124 px.
+# Until bees are seen. In 1080p, that suits bees of 28 to 100 px.
 USUAL_SIDE = 960
 SMALLEST_SIDE, LARGEST_SIDE = 200, 2048
 # Weaker sightings are never bees, however alike the user's examples they look.

@@ -34,13 +34,13 @@ def _likeness(sightings: Sightings, examples: Sequence[int], reach: float) -> Fl
     return best
 
 
-def taught(sightings: Sightings, review: Review, length: float) -> Floats:
+def taught(sightings: Sightings, scores: Floats, review: Review, length: float) -> Floats:
     """Each sighting's score in the light of the decisions."""
     bees = _examples([v for v in review.decided if v.status in ("confirmed", "added")])
     others = _examples([v for v in review.decided if v.status == "not a bee"])
     if not bees and not others:
-        return sightings.score
-    scores = sightings.score.clip(1e-3, 1 - 1e-3)
+        return scores
+    scores = scores.clip(1e-3, 1 - 1e-3)
     odds = np.log(scores / (1 - scores)) + LIFT * _likeness(sightings, bees, np.inf)
     odds -= SINK * _likeness(sightings, others, ROOTED * length)
     return np.asarray(1 / (1 + np.exp(-odds)))

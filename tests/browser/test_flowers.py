@@ -93,7 +93,10 @@ def test_offline_from_a_folder_through_review_to_the_tables(context, meadow, tmp
     page.reload()
     expect(page.locator(".answer")).to_contain_text("3 visits")
     *found, added = visits(app, "flower", "status", "species")
-    assert found == [(3, 9, "Flower 1", "confirmed", ""), (14, 27, "Flower 2", "confirmed", "'=Bombus")]
+    assert found == [
+        (3, 9, "Flower 1", "confirmed", ""),
+        (14, 27, "Flower 2", "confirmed", "'=Bombus"),
+    ]
     assert added[2:4] == ("Flower 3", "added")
     assert {row["observed_minutes"] for row in table(app, "Hours")} == {"1.133"}
     assert [row["file"] for row in table(app, "Unobserved time")] == [paths[5].name, paths[12].name]

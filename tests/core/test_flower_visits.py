@@ -169,6 +169,12 @@ def test_decisions_outlast_a_change_of_outlines():
     assert (visit.flower, visit.status, visit.species) == ("New", "confirmed", "Bombus")
 
 
+def test_a_restless_place_counts_for_less_and_a_busy_flower_does_not():
+    bud = bee(range(0, 100, 2), 500, 300, 0.1) + bee([41, 43], 503, 300, 0.8)
+    busy = bee(range(5, 90)) + bee([41, 43], 200, 100, 0.8)
+    assert spans(analysed(bud + busy)) == [("A", 5, 89), ("B", 41, 43)]
+
+
 def test_recall_is_estimated_from_random_empty_stretches():
     analysis = analysed([one for n in range(20) for one in bee([50 * n, 50 * n + 1])], frames=1000)
     offered = []

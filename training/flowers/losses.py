@@ -7,11 +7,11 @@ from torch.nn import functional as F
 from training.augment import uniform
 from training.flowers import net
 from training.flowers.net import STRIDE, VisitorNet
-from training.flowers.samples import BEE, EMPTY, SIDE, UNSURE
+from training.flowers.samples import BEE, EMPTY, SIDE, SLOTS, UNSURE
 from training.layers import cell_centres
 
-# Per sample: the proposals that get a close look, and the slots that get one regardless.
-PROPOSED, GIVEN = 4, 2
+# Per sample: the proposals that get a close look, and the bees or litter that get one regardless.
+PROPOSED, GIVEN = 4, 1
 
 
 def camera(pairs: Tensor) -> Tensor:
@@ -26,12 +26,13 @@ def camera(pairs: Tensor) -> Tensor:
     toned = (torch.lerp(grey, pairs, draw(0.55, 1.35)) * cast * draw(-0.25, 0.35).exp()).clamp(0, 1)
     # The tone curve and the focus shift a little between a frame and its background.
     each = torch.randn(2, count, 2, 1, 1, 1, device=device) * draw(0, 1) ** 2
-    toned = toned ** (draw(-0.35, 0.3) + 0.15 * each[0]).exp()
-    soft = F.avg_pool2d(toned.flatten(0, 1), 3, 1, 1, count_include_pad=False).view_as(toned)
-    toned = torch.lerp(toned, soft, (draw(-1.3, 0.8) + 0.3 * each[1]).clamp(max=1))
+    toned = (toned + 1e-3).log_().mul_((draw(-0.35, 0.3) + 0.15 * each[0]).exp()).exp_()
+    rows = toned[..., :-2, :] + toned[..., 1:-1, :] + toned[..., 2:, :]
+    soft = (rows[..., :-2] + rows[..., 1:-1] + rows[..., 2:]).div_(9)
+    toned[..., 1:-1, 1:-1].lerp_(soft, (draw(-1.3, 0.8) + 0.3 * each[1]).clamp(max=1))
     haze = draw(0, 1) ** 4 * 0.2
-    noise = torch.randn_like(toned) * draw(0, 1) ** 3 * 0.035
-    return (toned * (1 - haze) + haze * 0.7 + noise).clamp(0, 1)
+    toned.addcmul_(torch.randn_like(toned[0]), draw(0, 1) ** 3 * 0.035)
+    return toned.mul_(1 - haze).add_(haze * 0.7).clamp_(0, 1)
 
 
 def _proposal_loss(logits: Tensor, things: Tensor) -> Tensor:
@@ -62,15 +63,12 @@ def losses(network: VisitorNet, pairs: Tensor, things: Tensor) -> dict[str, Tens
     """`pairs` is [n, 6, SIDE, SIDE], and `things` is as in `Sample`."""
     count, device = len(pairs), pairs.device
     logits = network.proposals(pairs)
-    given = things[:, :GIVEN].flatten(0, 1)
-    anywhere = torch.rand_like(given[:, :2]) * SIDE
-    near = torch.where(
-        given[:, 4:5] == EMPTY, anywhere, given[:, :2] + 3 * torch.randn_like(anywhere)
-    )
-    pictures = torch.arange(count * GIVEN, device=device)[:, None] // GIVEN
-    chosen = torch.cat([pictures, near.round().long().clamp(0, SIDE - 1)], 1)
+    slots = things.flatten(0, 1)
+    given = ((slots[:, 4] != EMPTY) + torch.rand_like(slots[:, 4])).topk(GIVEN * count)[1]
+    near = slots[given, :2] + 3 * torch.randn(len(given), 2, device=device)
+    chosen = torch.cat([given[:, None] // SLOTS, near.round().long().clamp(0, SIDE - 1)], 1)
     places = torch.cat([net.peaks(logits.detach(), PROPOSED * count)[1], chosen])
-    rows = network.verdicts(net.crops(pairs.transpose(0, 1).flatten(1), places, SIDE, SIDE))
+    rows = network.verdicts(pairs.transpose(0, 1).reshape(2, 3, -1), places, (SIDE, SIDE))
 
     around = things[places[:, 0]]
     offsets, kinds = around[..., :2] - places[:, None, 1:], around[..., 4]
@@ -90,5 +88,5 @@ def losses(network: VisitorNet, pairs: Tensor, things: Tensor) -> dict[str, Tens
         "proposal": _proposal_loss(logits, things),
         "verdict": 6 * (miss * counts).mean(),
         "box": (box.sum(1) * boxed).sum() / boxed.sum().clamp(min=1),
-        "look": 0.12 * _look_loss(rows[:, net.LOOK], torch.where(gap < 0.55, thing[:, 5], -1)),
+        "look": 0.08 * _look_loss(rows[:, net.LOOK], torch.where(gap < 0.55, thing[:, 5], -1)),
     }

@@ -17,7 +17,7 @@ from training.raster import Raster, Shape, log_uniform
 # One swaying plant to this many square pixels, at the most.
 PLANT_AREA = 3000
 # A bee that changes its pixels by less than this cannot be made out, and counts as hidden.
-FAINTEST = 0.045
+FAINTEST = 0.055
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Weather:
 
     @classmethod
     def any(cls, rng: Generator) -> "Weather":
-        calm = 0.15 if rng.random() < 0.3 else 1
+        calm = 0.15 if rng.random() < 0.25 else 1
         return cls(
             wind=calm * log_uniform(rng, 0.3, 5),
             gust_size=log_uniform(rng, 18, 150),

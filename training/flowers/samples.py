@@ -18,7 +18,7 @@ FRAMES_PER_MEADOW = 4
 SLOTS = 4
 # A slot's kind. Nothing is learned from a bee that barely shows, or is a little out of range.
 EMPTY, BEE, UNSURE, LITTER = range(4)
-SHORTEST, LONGEST = 13, 62
+SHORTEST, LONGEST = 14, 50
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,7 @@ def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
         scraps = rng.integers(len(cast.litter), size=int(rng.random() < 0.5)).tolist()
         sizes = typical * np.exp(rng.normal(0, 0.13, SLOTS))
         # A part of a far larger bee must not pass for a small one while the scale is sought.
-        sizes[0] = rng.uniform(90, 200) if rng.random() < 0.03 else sizes[0]
+        sizes[0] = rng.uniform(80, 200) if rng.random() < 0.03 else sizes[0]
         bees = [_place(rng, meadow, cast.bees[p], s) for p, s in zip(parts, sizes, strict=False)]
         if bees and sitters and rng.random() < 0.4:
             sitter, (x, y) = sitters[0][0], rng.normal(0, 0.25 * typical, 2).tolist()
@@ -143,8 +143,8 @@ def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
         roles = parts + [len(cast.bees) + scrap for scrap in scraps]
         for slot, ((thing, _), role) in enumerate(zip(bees + litter, roles, strict=True)):
             seen = shown[slot]
-            sure = seen.visible >= 0.38 and 0.85 * SHORTEST < thing.length < 1.15 * LONGEST
+            sure = seen.visible >= 0.38 and 0.85 * SHORTEST < thing.length < 1.25 * LONGEST
             kind = LITTER if slot >= len(bees) else BEE if sure else UNSURE
-            gone = thing.length >= 90 or (kind == UNSURE and seen.visible < 0.02)
+            gone = thing.length >= 80 or (kind == UNSURE and seen.visible < 0.02)
             things[slot] = seen.x, seen.y, *thing.size, EMPTY if gone else kind, role
         yield Sample(_compressed(rng, frame) if lossy else frame, background, things)
