@@ -3,13 +3,16 @@
 import numpy as np
 
 from beelens.entrance.chunk import Ints, Mask, Points, rounded
-from beelens.entrance.motion import Sightings
+from beelens.entrance.sightings import Sightings
 from beelens.geometry import Floats
 
 # Bee lengths. A track that travels less says nothing about where bees come and go.
 TRAVEL = 1.2
 # Bee lengths. A sighting this near to the line between its neighbours is off it by jitter alone.
 WOBBLE = 0.15
+# An about-turn: the heading's cosine is below this, and for so many seconds before and after it
+# she walks so many lengths.
+ABOUT_HEADING, ABOUT_SECONDS, ABOUT_WALK = -0.2, 0.5, 0.4
 
 
 def roots(before: Ints) -> Ints:
@@ -18,6 +21,29 @@ def roots(before: Ints) -> Ints:
     while not np.array_equal(root[root], root):
         root = root[root]
     return root
+
+
+def _walk(links: Ints, start: Ints, count: int) -> Ints:
+    for _ in range(count):
+        start = np.where(links[start] < 0, start, links[start])
+    return start
+
+
+def without_about_turns(seen: Sightings, before: Ints, settled: int) -> Ints:
+    """No bee turns about between two frames. If course and heading both do, one bee has gone in
+    where another came out. The first `settled` sightings keep their links."""
+    second = np.flatnonzero(before >= 0).astype(np.int64)
+    after = np.full(len(before), -1, np.int64)
+    after[before[second]] = second
+    turn = (seen.facing[second] * seen.facing[before[second]].conj()).real
+    second = second[(turn < ABOUT_HEADING) & (second >= settled)]
+    first, frames = before[second], min(60, round(ABOUT_SECONDS / seen.interval))
+    came = seen.place[first] - seen.place[_walk(before, first, frames)]
+    went = seen.place[_walk(after, second, frames)] - seen.place[second]
+    about = (came * went.conj()).real < -0.3 * abs(came * went)
+    kept = before.copy()
+    kept[second[about & (np.minimum(abs(came), abs(went)) > ABOUT_WALK)]] = -1
+    return kept
 
 
 def doors(seen: Sightings, before: Ints) -> Mask:

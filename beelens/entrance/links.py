@@ -9,7 +9,8 @@ import numpy as np
 
 from beelens.entrance import motion
 from beelens.entrance.chunk import Ints, Mask
-from beelens.entrance.motion import Sightings, Steps, Tuning, squared
+from beelens.entrance.motion import Steps, Tuning
+from beelens.entrance.sightings import Sightings, squared
 from beelens.geometry import Floats
 
 # A broken track is joined over at most so many seconds. A longer wait joins a bee that went in
@@ -133,8 +134,6 @@ def link(seen: Sightings, earlier: Ints, tuning: Tuning) -> Ints:
     """
     count = len(seen.frame)
     before = np.concatenate([earlier, np.full(count - len(earlier), -1)])
-    if not count:
-        return before
     known, continued = np.arange(count) < len(earlier), np.zeros(count, bool)
     continued[earlier[earlier >= 0]] = True
     first, second = _plain_steps(seen)

@@ -4,11 +4,11 @@ Every term reads the same backwards, so a video played in reverse gives the same
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from beelens.entrance.chunk import Ints, Mask, Points
+from beelens.entrance.sightings import Sightings, squared
 from beelens.geometry import Floats
 
 # Standing, walking, hovering and flying: the share of sightings, and the speed along one axis.
@@ -30,6 +30,9 @@ SURPRISE, MISTURNED = 0.05, 0.015
 FLIPPED = 0.15
 # How far from one track's end the next one's is expected.
 DOOR_WIDTH = 0.5
+# The pose model also finds bees that are half inside, which would bridge one track to the next. So
+# its ends weigh so much more. Chosen on invented videos of seed 1, and on the white board's.
+HALF_HIDDEN = 3
 # While few ends are known the entrance may be anywhere: as if so many more lay at that density.
 UNSEEN, ANYWHERE = 10, 0.025
 # A bee that stays so many seconds within so many lengths is that much less likely to go in.
@@ -40,7 +43,7 @@ HEADING_JITTER, HEADING_WANDER = 0.25, 1.2
 
 @dataclass(frozen=True)
 class Tuning:
-    """Chosen on BEE24's tracks by `python -m bench.traffic tracks --tune`."""
+    """Chosen on BEE24's tracks. `python -m bench.traffic tracks --tune` cross-checks three."""
 
     # Scales the change of velocity that is usual at a given speed.
     agility: float = 10.0
@@ -54,38 +57,6 @@ class Tuning:
     reshaping: float = 0.15
     # The weight of an end where other tracks have ended, per share of them in a square length.
     door: float = 4.0
-
-
-@dataclass(frozen=True)
-class Sightings:
-    """An entry per box, in order of time."""
-
-    frame: Ints
-    time: Floats
-    place: Points
-    # The box's width + i height.
-    size: Points
-    facing: Points
-    score: Floats
-    # The place from the middle of its own frame, and the frame's width + i height.
-    in_view: Points
-    view: complex
-    # Where travelling bees lately appeared or vanished: mostly the entrance and the picture's edge.
-    doors: Points
-
-    @cached_property
-    def starts(self) -> Ints:
-        """Each frame's first sighting, and the end of the last frame's."""
-        return np.asarray(self.frame.searchsorted(np.arange(self.frame[-1] + 2)), np.int64)
-
-    @cached_property
-    def by_frame(self) -> Points:
-        """[frames, most bees]. Unused places lie far from every bee, and from the next frame's."""
-        counts = np.diff(self.starts)
-        grid = np.empty((len(counts), int(counts.max())), np.complex128)
-        grid[:] = 1e6 * np.arange(1, len(counts) + 1)[:, None]
-        grid[self.frame, np.arange(len(self.frame)) - self.starts[self.frame]] = self.place
-        return grid
 
 
 @dataclass(frozen=True)
@@ -103,10 +74,6 @@ def _heavy_tailed(squared: Floats, variance: Floats | float) -> Floats:
     """Student's density in the plane, with three degrees of freedom."""
     base = 1 + squared / (3 * variance)
     return np.asarray(1 / (2 * np.pi * variance * base * base * np.sqrt(base)))
-
-
-def squared(vectors: Points) -> Floats:
-    return vectors.real**2 + vectors.imag**2
 
 
 def size_jitter(seen: Sightings, first: Ints, second: Ints) -> float:
@@ -153,12 +120,7 @@ def turns(step: Steps, before: Ints, after: Ints, tuning: Tuning) -> Floats:
 
 def _lingers(seen: Sightings, which: Mask, way: int) -> Mask:
     """Whether a bee is at the same place a moment earlier (`way` -1) or later (1), and again."""
-    grid, lingers = seen.by_frame, np.ones(int(which.sum()), bool)
-    for seconds, radius in LINGERING:
-        later = seen.time.searchsorted(seen.time[which] + way * seconds).clip(0, len(which) - 1)
-        frames = (seen.frame[later, None] + (-1, 0)).clip(0)
-        lingers &= squared(grid[frames] - seen.place[which, None, None]).min((1, 2)) < radius**2
-    return lingers
+    return np.asarray(np.all([seen.near(which, way * t)[1] < far for t, far in LINGERING], 0))
 
 
 def _at_door(seen: Sightings, which: Mask, tuning: Tuning) -> Floats:
@@ -169,7 +131,7 @@ def _at_door(seen: Sightings, which: Mask, tuning: Tuning) -> Floats:
     """
     near = np.exp(-squared(seen.place[which, None] - seen.doors) / (2 * DOOR_WIDTH**2)).sum(1)
     share = (near / (2 * np.pi * DOOR_WIDTH**2) + UNSEEN * ANYWHERE) / (len(seen.doors) + UNSEEN)
-    weight = tuning.door * share
+    weight = tuning.door * share * np.where(seen.facing[which] == 0, 1, HALF_HIDDEN)
     return np.stack([weight * np.where(_lingers(seen, which, way), GUARD, 1) for way in (1, -1)])
 
 
@@ -180,8 +142,7 @@ def ends(seen: Sightings, step: Steps, which: Mask, slots: Ints, tuning: Tuning)
     """
     velocity = np.append(step.velocity, 0)[slots]
     on_foot = 1 / (1 + (squared(velocity) / FLIGHT**2) ** 2)
-    interval = (seen.time[-1] - seen.time[0]) / max(1, seen.frame[-1] - seen.frame[0])
-    leap = velocity * np.array([interval, -interval])[:, None, None]
+    leap = velocity * np.array([seen.interval, -seen.interval])[:, None, None]
     then = seen.in_view[which, None] + leap
     outside = np.maximum(abs(then.real) - seen.view.real / 2, abs(then.imag) - seen.view.imag / 2)
     leaves = ((outside + 0.5) / (0.5 + abs(leap)) + 0.5).clip(0, 1)

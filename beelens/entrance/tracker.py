@@ -12,8 +12,9 @@ import numpy as np
 from beelens.entrance import chains, links
 from beelens.entrance.bees import COLUMNS, Bees
 from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_points, as_xy, facing, rounded
-from beelens.entrance.motion import Sightings, Tuning
+from beelens.entrance.motion import Tuning
 from beelens.entrance.ramp import Ramp
+from beelens.entrance.sightings import Sightings, marks
 from beelens.geometry import Floats
 from beelens.views import Size
 
@@ -80,6 +81,34 @@ class Tracker:
         frame = last.frame[own] - first
         return last.time[first:], last.drift[first:], frame, last.bees.rows[own], last.track[own]
 
+    def _seen(self, time: Floats, drift: Points, frame: Ints, rows: Floats) -> Sightings:
+        bees, (turn, shift) = Bees.from_rows(rows), drift[frame].T
+        centre, scale = as_points(bees.centre), float(abs(drift[-1, 0])) / self.length
+        return Sightings(
+            frame,
+            time[frame],
+            (turn * centre + shift) / self.length,
+            as_points(bees.box[:, 2:]) * abs(turn) / self.length,
+            facing(bees, turn),
+            bees.score,
+            (centre - self._size / 2) * scale,
+            self._size * scale,
+            np.array(self._last.doors if self._last else (), complex) / self.length,
+        )
+
+    def _link(self, seen: Sightings, settled: Ints) -> Ints:
+        if not len(seen.frame):
+            return np.empty(0, np.int64)
+        order, earlier = np.argsort(settled, kind="stable"), np.full(len(settled), -1, np.int64)
+        same = settled[order[1:]] == settled[order[:-1]]
+        earlier[order[1:][same]] = order[:-1][same]
+        before = links.link(seen, earlier, self._tuning)
+        if len(seen.doors) < FEW_DOORS:
+            found = seen.place[len(settled) :][chains.doors(seen, before)[len(settled) :]]
+            seen = replace(seen, doors=np.append(seen.doors, found))
+            before = links.link(seen, earlier, self._tuning)
+        return chains.without_about_turns(seen, before, len(settled))
+
     def _number(self, root: Ints, settled: Ints, score: Floats, due: Mask) -> tuple[Ints, int]:
         """Each sighting's track, or 0, and the highest number given out."""
         at, count = root.astype(np.intp), len(root)
@@ -102,27 +131,15 @@ class Tracker:
         frame = np.append(frame, np.repeat(np.arange(low, len(time)), counts)).astype(np.int64)
         rows = np.concatenate([rows, rounded(Bees.join([s.bees for s in waiting]).rows)])
 
-        bees, (turn, shift) = Bees.from_rows(rows), drift[frame].T
-        place = (turn * as_points(bees.centre) + shift) / self.length
-        size = as_points(bees.box[:, 2:]) * abs(turn) / self.length
-        doors = self._last.doors if self._last else ()
-        known = np.array(doors, complex) / self.length
-        scale = float(abs(drift[low, 0])) / self.length
-        view = self._size * scale
-        in_view, ways = as_points(bees.centre) * scale - view / 2, facing(bees, turn)
-        seen = Sightings(frame, time[frame], place, size, ways, bees.score, in_view, view, known)
-        order, earlier = np.argsort(settled, kind="stable"), np.full(len(settled), -1, np.int64)
-        same = settled[order[1:]] == settled[order[:-1]]
-        earlier[order[1:][same]] = order[:-1][same]
-        before = links.link(seen, earlier, self._tuning)
-        if len(doors) < FEW_DOORS:
-            known = np.append(known, place[chains.doors(seen, before) & (frame >= low)])
-            before = links.link(replace(seen, doors=known), earlier, self._tuning)
-        due = (frame >= low) & (frame < high)
-        doors += tuple((place[chains.doors(seen, before) & due] * self.length).round().tolist())
-        track, last_track = self._number(chains.roots(before), settled, bees.score, due)
+        kept = ~marks(self._seen(time, drift, frame, rows), self._sure)
+        kept[: len(settled)] = True
+        frame, rows = frame[kept], rows[kept]
+        seen, due = self._seen(time, drift, frame, rows), (frame >= low) & (frame < high)
+        before = self._link(seen, settled)
+        track, last_track = self._number(chains.roots(before), settled, seen.score, due)
+        doors = np.append(seen.doors, seen.place[chains.doors(seen, before) & due]) * self.length
 
-        nudge = as_xy(chains.steadying(seen, before) * due * self.length / turn)
+        nudge = as_xy(chains.steadying(seen, before) * due * self.length / drift[frame, 0])
         for column in (1, 5, 7):
             rows[:, column : column + 2] += nudge
         rows = rounded(rows)
@@ -144,7 +161,7 @@ class Tracker:
             last_track,
             self.length,
             self.ramp,
-            doors[-DOORS:],
+            tuple(doors[-DOORS:].round().tolist()),
         )
         return self._last
 

@@ -57,7 +57,8 @@ class Detections:
         self.size = max(1, math.ceil(most[1])), max(1, math.ceil(most[2]))
         # Scores on any other scale than 0 to 1 say nothing that can be used.
         self._scored = least[3] >= 0 and 0 < most[3] <= 1
-        self.sure = min(0.4, low_score) if self._scored else 0.4
+        # Whoever ran the detector has dropped what they doubt, so most of its boxes are sure.
+        self.sure = min(0.4, low_score - 0.1) if self._scored else 0.4
 
     def _blocks(self) -> Iterator[Floats]:
         self._spool.seek(0)

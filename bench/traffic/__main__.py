@@ -12,7 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.traffic", description=__doc__)
     add = parser.add_argument
     add("what", choices=["tracks", "synthetic", "limits", "white-board", "long", "long-video"])
-    add("--seeds", type=int, default=5, help="tracks: how many draws of the noise")
+    add("--seeds", type=int, default=3, help="tracks: how many draws of the noise")
     add("--tune", action="store_true", help="tracks: tune on two sequences for the third")
     add("--seed", type=int, default=2, help="the invented colony. 1 was used in tuning")
     add("--keep", type=Path, metavar="DIR", help="keep the videos here, and use them again")

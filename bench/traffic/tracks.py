@@ -23,8 +23,8 @@ from beelens.geometry import Floats
 DROPPED, NOISE, FALSE = 0.1, 2.0, 0.02
 TOLERANCE = 0.5
 GRID = [
-    Tuning(*values)
-    for values in itertools.product((7.0, 10.0, 14.0), (3e-4, 1e-3, 3e-3), (1e-4, 3e-4, 1e-3))
+    Tuning(agility=agility, false=false, door=door)
+    for agility, false, door in itertools.product((7.0, 10.0, 14.0), (5e-4, 1.5e-3), (4.0, 8.0))
 ]
 
 

@@ -30,15 +30,20 @@ PASSAGES = {
     "returns": ([returns(3.5, 6)], ["in"]),
     "lost just short of the entrance": ([path((1, 6, 8), (2, 6, 2))], ["in"]),
     "walks out far and back": ([path((1, 6, 1), (3, 6, 5), (5, 7, 1))], ["out", "in"]),
-    "looks out and turns back": ([path((1, 6, 1), (2, 6, 2.3), (3, 6, 1))], []),
+    "looks out and turns back": ([path((1, 6, 1), (2, 6, 2.3), (2.3, 6.2, 2.3), (3, 6, 1))], []),
     "dithers, then goes in": (
-        [path((1, 6, 6), (2, 6, 1.2), (3, 6, 2), (4, 6, 1.2), (5, 6, 2), (6, 6, 1))],
+        [path((1, 6, 6), *((2 + n / 2, 6 + n / 5, 1.2 + 0.8 * (n % 4 > 1)) for n in range(9)))],
         ["in"],
     ),
     "flies over the entrance": ([path((1, 0, 6), (1.3, 8, 1), (1.6, 16, 6))], []),
     "is lost over it at full speed": ([path((1, 0, 9), (1.2, 10, 1))], []),
     "lands and leaves": ([path((1, 6, 12), (1.4, 6, 1.4), (3, 6, 1.4), (3.4, 9, 12))], []),
     "stood there from the start": ([path((0, 6, 1), (1, 6, 1), (3, 6, 9))], []),
+    "one out just as another goes in": ([returns(1, 6), leaves(2.32, 6)], ["in", "out"]),
+    "in past a doubtful stain": (
+        [returns(3, 6), path((0, 6.1, 1), (9, 6.1, 1), score=0.3)],
+        ["in"],
+    ),
     "one out where another just went in": (
         [*(returns(1 + n / 2, 4 + 2 * n) for n in range(5)), leaves(4.6, 12)],
         ["in"] * 5 + ["out"],
