@@ -84,7 +84,7 @@ def heat_map(result: Traffic) -> str:
     for row, column in zip(*np.nonzero(heat), strict=True):
         x, y = corner + cell * np.array([column, row])
         marks.append(
-            f'<rect class="wing" style="stroke:none" x="{x:.1f}" y="{y:.1f}" width="{cell:.1f}" '
+            f'<rect fill="var(--accent)" x="{x:.1f}" y="{y:.1f}" width="{cell:.1f}" '
             f'height="{cell:.1f}" opacity="{(heat[row, column] / heat.max()) ** 0.4:.2f}"/>'
         )
     picture = size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])

@@ -168,15 +168,20 @@ def _total(counts: Iterable[Counter[str]]) -> Counter[str]:
 
 
 def _held_out(clips: Sequence[Clip]) -> list[Tuning]:
-    """For each clip, the tuning that is best on the other two, under noise of another seed."""
+    """For each clip, the tuning that is best on the other two pooled, under noise of other seeds."""
 
-    def loss(clip: Clip, tuning: Tuning) -> float:
-        found = ours(clip, degraded(clip, 1000), tuning)
-        return identity_error(identities(clip, found)) + 1 - event_f1(crossings(clip, found))
+    def counts(clip: Clip, tuning: Tuning) -> Counter[str]:
+        # A short clip has few crossings, so one draw of the noise says little.
+        seeds = range(1000, 1000 + max(1, min(6, 40_000 // len(clip.truth))))
+        runs = [ours(clip, degraded(clip, seed), tuning) for seed in seeds]
+        return _total(identities(clip, found) + crossings(clip, found) for found in runs)
 
-    losses = np.array([[loss(clip, tuning) for clip in clips] for tuning in GRID])
-    print("Best on all three:", GRID[losses.sum(1).argmin()])
-    return [GRID[best] for best in (losses.sum(1, keepdims=True) - losses).argmin(0)]
+    def loss(parts: Sequence[Counter[str]], left_out: int) -> float:
+        pooled = _total(part for n, part in enumerate(parts) if n != left_out)
+        return identity_error(pooled) + 1 - event_f1(pooled)
+
+    table = {tuning: [counts(clip, tuning) for clip in clips] for tuning in GRID}
+    return [min(GRID, key=lambda tuning: loss(table[tuning], n)) for n in range(len(clips))]
 
 
 def run(data: Path, seeds: int, tune: bool) -> None:
@@ -188,6 +193,8 @@ def run(data: Path, seeds: int, tune: bool) -> None:
         runs: dict[str, list[Floats]] = {}
         for boxes in (degraded(clip, seed) for seed in range(seeds)):
             runs.setdefault("ours", []).append(ours(clip, boxes, tuning))
+            if tune:
+                runs.setdefault("ours, as shipped", []).append(ours(clip, boxes, Tuning()))
             runs.setdefault("ours, unfilled", []).append(ours(clip, boxes, tuning, filled=False))
             for name in ("ByteTrackTracker", "OCSORTTracker"):
                 runs.setdefault(name, []).append(peer(name, clip, boxes))
