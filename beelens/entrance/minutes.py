@@ -12,7 +12,8 @@ from beelens.entrance.tracks import degrees, runs
 from beelens.entrance.zones import Event
 from beelens.geometry import Floats
 
-# Below these, counts go wrong: `python -m bench.traffic limits`. The length is in pixels.
+# A minute below these is a gap. The length is in pixels, a little under the least that the model
+# learned. `python -m bench.traffic limits` gives the counts on both sides of each.
 MIN_FPS, MIN_LENGTH = 12, 20
 # A bee stands still if in a second she keeps within so many lengths, and holds her heading.
 STILL_RANGE, STILL_HEADING = 0.25, 0.9

@@ -168,7 +168,7 @@ def _total(counts: Iterable[Counter[str]]) -> Counter[str]:
 
 
 def _held_out(clips: Sequence[Clip]) -> list[Tuning]:
-    """For each clip, the tuning that is best on the other two pooled, under noise of other seeds."""
+    """For each clip, the tuning that is best on the other two pooled, under other noise."""
 
     def counts(clip: Clip, tuning: Tuning) -> Counter[str]:
         # A short clip has few crossings, so one draw of the noise says little.
