@@ -45,12 +45,12 @@ def test_all_three_agree(probe, frames, tmp_path):
     for path, frame in zip(paths, (frames[1], frames[7]), strict=True):
         path.write_bytes(encoded(Image.open(frame)))
     native = finish(stacked(LocalSceneHost(), list(map(str, paths)), "visitors", ""))["bees"]
-    native = native.reshape(-1, 17)
+    native = native.reshape(-1, 13)
     assert (native[:, 0] > 0.5).sum() >= 2
     in_torch = predictor(load_network(release), ("bees", "light"))(as_input(paths))["bees"]
     close("torch", "bee", in_torch, native, TORCH_TOLERANCE)
     in_browser = probe.stacked("visitors", [path.read_bytes() for path in paths])["bees"]
-    close("browser", "bee", native, in_browser.reshape(-1, 17), WEB_TOLERANCE)
+    close("browser", "bee", native, in_browser.reshape(-1, 13), WEB_TOLERANCE)
 
 
 # In pixels. The two hosts' decoders differ by a level or two on lossy files.

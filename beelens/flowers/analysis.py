@@ -20,6 +20,7 @@ from beelens.geometry import Floats
 
 SEEN_ONCE = "seen once, and the interval is too long to tell a visit from a fly-by"
 LOOKALIKE = "looks like something that was rejected"
+LIFTED = "faint, but looks like a bee that was confirmed"
 FAINT = "never seen clearly"
 CUT_SHORT = "the footage stops during it, so it may have been longer"
 
@@ -157,7 +158,9 @@ def _judged(visit: Visit, scan: Scan, timeline: Timeline, scores: Floats, ends: 
     hidden = visit.frames - len(visit.seen)
     once = timeline.too_sparse and len(visit.seen) == 1
     sunk = best < min(LIKELY, raw)
+    lifted = scan.scores[list(visit.seen)].max() < LIKELY
     causes = {
+        LIFTED: 0.5 * lifted,
         LOOKALIKE: 0.9 * sunk,
         SEEN_ONCE: 0.5 * once,
         FAINT: 0.2 * (best < SURE and not sunk),
@@ -167,7 +170,7 @@ def _judged(visit: Visit, scan: Scan, timeline: Timeline, scores: Floats, ends: 
     }
     doubt = 1 - best * np.prod([1 - weight for weight in causes.values()])
     reason = "; ".join(cause for cause, weight in causes.items() if weight)
-    status = "unsure" if once or sunk else visit.status
+    status = "unsure" if once or sunk or lifted else visit.status
     return replace(visit, status=status, doubt=round(float(doubt), 3), reason=reason)
 
 

@@ -8,11 +8,11 @@ from beelens.flowers.review import Review, Visit
 from beelens.flowers.sightings import Sightings
 from beelens.geometry import Floats, distances
 
-# Likeness rises from 0 to 1 between these cosines. On synthesised footage two views of one thing
-# are mostly above the second, and two things mostly below the first.
-UNLIKE, ALIKE = 0.75, 0.93
-# In log odds. A perfect likeness lifts a score of 0.04 over a half, or sinks one of 0.999 under it.
-LIFT, SINK = 3.5, 7.5
+# Likeness falls from 1 to 0 between these distances of looks. On synthesised footage two views of
+# one thing are mostly within the first, and a bee and a plant mostly beyond the second.
+ALIKE, UNLIKE = 1.6, 3.2
+# In log odds. A perfect likeness lifts a score of 0.08 over a half, or sinks one of 0.999 under it.
+LIFT, SINK = 2.5, 7.5
 # A plant stays where it grows. Further off than this many lengths, its lesson counts half.
 ROOTED = 2.0
 EXAMPLES_PER_VISIT, MOST_EXAMPLES = 4, 200
@@ -25,10 +25,11 @@ def _examples(visits: Sequence[Visit]) -> list[int]:
 
 def _likeness(sightings: Sightings, examples: Sequence[int], reach: float) -> Floats:
     best, looks = np.zeros(len(sightings)), np.ascontiguousarray(sightings.look)
-    for index in examples:
-        cosines = looks @ looks[index]
-        near = np.flatnonzero(cosines > UNLIKE)
-        likeness = ((cosines[near] - UNLIKE) / (ALIKE - UNLIKE)).clip(0, 1)
+    squares = (looks**2).sum(1)
+    for index in (index for index in examples if squares[index]):
+        gaps = squares - 2 * looks @ looks[index] + squares[index]
+        near = np.flatnonzero(gaps < UNLIKE**2)
+        likeness = np.interp(gaps[near].clip(0) ** 0.5, (ALIKE, UNLIKE), (1, 0))
         likeness[distances(sightings.centre[near], sightings.centre[index]) > reach] /= 2
         best[near] = np.maximum(best[near], likeness)
     return best

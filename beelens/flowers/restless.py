@@ -28,7 +28,7 @@ def steadied(sightings: Sightings, frames: int, length: float) -> Floats:
         if first == stop:
             continue
         # Three cells across make a square round each sighting.
-        cells = (sightings.centre[first:stop].clip(0) / (2 * REACH * length / 3)).astype(
+        cells = (sightings.centre[first:stop].clip(0) / max(4, 2 * REACH * length / 3)).astype(
             np.int64
         ) + 1
         counts = np.zeros(cells.max(0) + 2)

@@ -11,7 +11,7 @@ from beelens.geometry import Floats, distances
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-LOOK_SIZE = 12
+LOOK_SIZE = 8
 COLUMNS = 7 + LOOK_SIZE
 # Scores from which a sighting counts as a bee by itself, and from which it is beyond doubt.
 LIKELY, SURE = 0.5, 0.85
@@ -71,7 +71,7 @@ class Sightings:
 
     @property
     def look(self) -> Floats:
-        """Unit vectors that lie close together for things that look alike."""
+        """Close together for things that look alike. All 0 from a detector that gives none."""
         return self.rows[:, 7:]
 
     def distinct(self) -> "Sightings":

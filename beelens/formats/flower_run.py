@@ -13,6 +13,7 @@ from beelens.flowers.analysis import Scan
 from beelens.flowers.cameras import Camera, Flower
 from beelens.flowers.recordings import Recording
 from beelens.flowers.sightings import COLUMNS, Part, Sightings
+from beelens.ports import MAX_SCENE_PIXELS
 
 Json = dict[str, Any]
 KIND, FORMAT, SUFFIX = "beelens flowers", 1, ".flowers.json"
@@ -85,12 +86,14 @@ def _is_whole(run: Run) -> bool:
     recording, parts = run.scan.recording, run.scan.parts
     stamps, count = np.array(recording.stamps or [0, 1]), recording.frames
     sound = 1 < count <= MAX_FRAMES and min(recording.size) > 0 and len(run.sheets) == len(parts)
+    sound &= recording.size[0] * recording.size[1] <= MAX_SCENE_PIXELS
     sound &= recording.is_video or len(recording.files) == count
     sound &= recording.stamps is None or len(stamps) == count
     sound &= bool(0 <= stamps[0] < stamps[-1] < 1e10 and (np.diff(stamps) >= 0).all())
     for part, first in zip(parts, [0, *(part.stop for part in parts)], strict=False):
         rows = part.sightings.rows
         sound &= first == part.first < part.stop <= count and bool(np.isfinite(rows).all())
+        sound &= bool((abs(part.sightings.centre) < 2 * max(64, *recording.size)).all())
         sound &= bool((part.sightings.size > 0).all() and (np.diff(rows[:, 0]) >= 0).all())
         sound &= all(first <= frame < part.stop for frame in (*part.unread, *rows[:, 0].tolist()))
     return sound

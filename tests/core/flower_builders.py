@@ -33,7 +33,7 @@ def scan(seen=(), frames=100, seconds=1, start=NOON, unread=(), file=None):
     count = len(stamps) if stamps else frames
     files = [f"{n}.jpg" for n in range(count)] if stamps else [file or "film.avi"]
     rows = [
-        Sightings.of(frame, np.array([[score, x, y, 20, 12]]), np.eye(LOOK_SIZE)[[look]])
+        Sightings.of(frame, np.array([[score, x, y, 20, 12]]), 5 * np.eye(LOOK_SIZE)[[look]])
         for frame, score, x, y, look in sorted(seen, key=lambda one: (one[0], -one[1]))
     ]
     part = Part(0, count, Sightings.join(rows), dict.fromkeys(unread, "it is damaged"), 20)

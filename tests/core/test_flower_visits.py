@@ -156,10 +156,9 @@ def test_marking_a_bee_brings_up_its_lookalikes():
     faint = bee([10, 11, 12, 50, 51], score=0.15, look=2) + bee([70, 71], score=0.15, look=3)
     analysis = analysed(faint)
     assert spans(analysis) == []
-    assert spans(after(analysis, edits.add(analysis, 11, 103, 98))) == [
-        ("A", 10, 12),
-        ("A", 50, 51),
-    ]
+    taught = after(analysis, edits.add(analysis, 11, 103, 98))
+    found = [(visit.first, visit.last, visit.status) for visit in taught.visits]
+    assert found == [(10, 12, "added"), (50, 51, "unsure")]
 
 
 def test_decisions_outlast_a_change_of_outlines():

@@ -138,6 +138,9 @@ def recoloured(rng: Generator, pixels: Raster, width: float) -> Sprite:
     elif kind < 0.7:
         colour = grey + (colour - grey) * rng.uniform(0.2, 1)
         colour = colour.clip(0) ** (gamma := rng.uniform(0.9, 1.7)) * gamma * rng.uniform(0.7, 1.1)
+    if rng.random() < 0.15:
+        # Washed out by the sun, or dusted with pollen.
+        colour = colour.clip(0) ** rng.uniform(0.45, 0.8)
     result = np.dstack([colour.clip(0, 1) * alpha, alpha]).astype(np.float32)
     if rng.random() < 0.2:
         _wings(rng, result)

@@ -50,15 +50,6 @@ def _proposal_loss(logits: Tensor, things: Tensor) -> Tensor:
     return (miss * weight).sum() / len(things) / 2
 
 
-def _look_loss(looks: Tensor, roles: Tensor) -> Tensor:
-    """Two views of one member of the cast should be more alike than either is to anything else."""
-    looks = F.normalize(looks)
-    itself = torch.eye(len(looks), device=looks.device)
-    same = (roles[:, None] == roles) * (roles >= 0) * (1 - itself)
-    odds = ((looks @ looks.T).float() / 0.15 - 100 * itself).log_softmax(1)
-    return -(odds * same).sum() / same.sum().clamp(min=1)
-
-
 def losses(network: VisitorNet, pairs: Tensor, things: Tensor) -> dict[str, Tensor]:
     """`pairs` is [n, 6, SIDE, SIDE], and `things` is as in `Sample`."""
     count, device = len(pairs), pairs.device
@@ -68,7 +59,7 @@ def losses(network: VisitorNet, pairs: Tensor, things: Tensor) -> dict[str, Tens
     near = slots[given, :2] + 3 * torch.randn(len(given), 2, device=device)
     chosen = torch.cat([given[:, None] // SLOTS, near.round().long().clamp(0, SIDE - 1)], 1)
     places = torch.cat([net.peaks(logits.detach(), PROPOSED * count)[1], chosen])
-    rows = network.verdicts(pairs.transpose(0, 1).reshape(2, 3, -1), places, (SIDE, SIDE))
+    rows, _ = network.verdicts(pairs.transpose(0, 1).reshape(2, 3, -1), places, (SIDE, SIDE))
 
     around = things[places[:, 0]]
     offsets, kinds = around[..., :2] - places[:, None, 1:], around[..., 4]
@@ -88,5 +79,4 @@ def losses(network: VisitorNet, pairs: Tensor, things: Tensor) -> dict[str, Tens
         "proposal": _proposal_loss(logits, things),
         "verdict": 6 * (miss * counts).mean(),
         "box": (box.sum(1) * boxed).sum() / boxed.sum().clamp(min=1),
-        "look": 0.08 * _look_loss(rows[:, net.LOOK], torch.where(gap < 0.55, thing[:, 5], -1)),
     }

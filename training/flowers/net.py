@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from training.flowers.looks import looks
 from training.layers import conv, double, stage
 
 STRIDE = 8
@@ -19,9 +20,8 @@ LOWEST_PROPOSAL = 0.15
 # In log odds. Training shows a bee in every few places, and footage one in hundreds.
 RARITY = 1.0
 TYPICAL_SIDE = 22.0
-LOOK_SIZE = 12
 # Columns of the close look.
-SCORE, OFFSET, LOG_SIZE, LOOK = 0, slice(1, 3), slice(3, 5), slice(5, None)
+SCORE, OFFSET, LOG_SIZE = 0, slice(1, 3), slice(3, 5)
 
 
 def _log(pixels: Tensor) -> Tensor:
@@ -85,7 +85,7 @@ class VisitorNet(nn.Module):
             stage(56, 56, 0),
             conv(56, 32, kernel=1),
         )
-        verdict = nn.Linear(64, 5 + LOOK_SIZE)
+        verdict = nn.Linear(64, 5)
         self.judge = nn.Sequential(
             nn.Flatten(), nn.Linear(32 * (CROP // 16) ** 2, 64), nn.ReLU(), verdict
         )
@@ -102,8 +102,13 @@ class VisitorNet(nn.Module):
         fine = self.fine(torch.cat([frame + 1, 2 * change], 1))
         return self.head(fine + double(self.wide(fine))).float()  # type: ignore[no-any-return]
 
-    def verdicts(self, planes: Tensor, places: Tensor, shape: tuple[int, int]) -> Tensor:
-        """`planes` is [2, 3, all pixels]: the frames, and their backgrounds."""
+    def verdicts(
+        self, planes: Tensor, places: Tensor, shape: tuple[int, int]
+    ) -> tuple[Tensor, Tensor]:
+        """A row per place, and what it was judged from.
+
+        `planes` is [2, 3, all pixels]: the frames, and their backgrounds.
+        """
         frames, backgrounds = planes[0], planes[1]
         frame, background = (_log(crops(x, places, shape, WIDE)) for x in (frames, backgrounds))
         shifted = torch.cat([places[:, :1], places[:, 1:] + sway(frame, background)], 1)
@@ -117,7 +122,7 @@ class VisitorNet(nn.Module):
             2 * frame.exp() - 1.1,
         ]
         features = torch.cat(seen, 1).contiguous(memory_format=torch.channels_last)
-        return self.judge(self.close(features)).float()  # type: ignore[no-any-return]
+        return self.judge(self.close(features)).float(), features
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         """From a frame and its background: a row per place, and the frame's mean level.
@@ -128,12 +133,14 @@ class VisitorNet(nn.Module):
         scores, places = peaks(self.proposals(image.reshape(1, 6, height, width)), MOST_BEES)
         # The best is always looked at, since not every runtime convolves an empty batch.
         places = places[(scores > LOWEST_PROPOSAL) | (torch.arange(MOST_BEES) == 0)]
-        rows = self.verdicts(image.reshape(2, 3, -1), places, (height, width))
+        rows, features = self.verdicts(image.reshape(2, 3, -1), places, (height, width))
+        offsets, sizes = rows[:, OFFSET] * STRIDE, rows[:, LOG_SIZE].exp() * TYPICAL_SIDE
+        frame, change = _log((features[:, 9:] + 1) / 2), features[:, 6:9] / 2
         columns = [
             (rows[:, :1] - RARITY).sigmoid(),
-            places[:, 1:] + rows[:, OFFSET] * STRIDE,
-            rows[:, LOG_SIZE].exp() * TYPICAL_SIDE,
-            F.normalize(rows[:, LOOK]),
+            places[:, 1:] + offsets,
+            sizes,
+            looks(frame, change, offsets, sizes.amax(1, True)),
         ]
         return torch.cat(columns, 1), image[:1].mean((1, 2, 3))
 

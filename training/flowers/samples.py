@@ -26,22 +26,8 @@ class Sample:
     # RGB bytes.
     frame: Raster
     background: Raster
-    # [SLOTS, 6]: x, y, width, height, kind, and which of the cast it is.
+    # [SLOTS, 5]: x, y, width, height and kind.
     things: Floats
-
-
-@dataclass(frozen=True)
-class Cast:
-    """The few bees and pieces of litter of one batch, so that each is seen more than once."""
-
-    bees: Sequence[Sprite]
-    litter: Sequence[Sprite]
-
-    @classmethod
-    def of(cls, rng: Generator, stock: Stock, count: int) -> "Cast":
-        kinds = [stock.leaves, stock.leaves, stock.scraps, stock.flowers]
-        litter = [one_of(rng, one_of(rng, kinds)) for _ in range(count // 2 + 1)]
-        return cls([one_of(rng, stock.bees) for _ in range(count + 1)], litter)
 
 
 def _place(rng: Generator, meadow: Meadow, sprite: Sprite, length: float) -> tuple[Placed, float]:
@@ -104,12 +90,12 @@ def _stamp(picture: Raster, style: Floats, number: int) -> None:
     cv2.putText(picture, text, (x, y), 0, size, ink, 1 + int(2 * size * style[5]), cv2.LINE_AA)
 
 
-def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
+def samples(rng: Generator, stock: Stock) -> Iterator[Sample]:
     meadow = Meadow(rng, stock, (SIDE, SIDE), Weather.any(rng))
     typical = (
         log_uniform(rng, 17, 34) if rng.random() < 0.6 else log_uniform(rng, SHORTEST, LONGEST)
     )
-    sitters = [_place(rng, meadow, one_of(rng, cast.bees), typical)] * (rng.random() < 0.3)
+    sitters = [_place(rng, meadow, one_of(rng, stock.bees), typical)] * (rng.random() < 0.3)
     background, lossy = _background(rng, meadow, sitters), rng.random() < 0.3
     if rng.random() < 0.03:
         # The camera was knocked, and its background shows something else.
@@ -118,33 +104,29 @@ def samples(rng: Generator, stock: Stock, cast: Cast) -> Iterator[Sample]:
         _stamp(background, style := rng.random(6), int(rng.integers(6000)))
     for _ in range(FRAMES_PER_MEADOW):
         count = 0 if clock else rng.choice([0, 1, 1, 2, 3])
-        parts = rng.integers(len(cast.bees), size=count).tolist()
-        scraps = rng.integers(len(cast.litter), size=int(rng.random() < 0.5)).tolist()
         sizes = typical * np.exp(rng.normal(0, 0.13, SLOTS))
         # A part of a far larger bee must not pass for a small one while the scale is sought.
         sizes[0] = rng.uniform(80, 200) if rng.random() < 0.03 else sizes[0]
-        bees = [_place(rng, meadow, cast.bees[p], s) for p, s in zip(parts, sizes, strict=False)]
+        bees = [_place(rng, meadow, one_of(rng, stock.bees), size) for size in sizes[:count]]
         if bees and sitters and rng.random() < 0.4:
             sitter, (x, y) = sitters[0][0], rng.normal(0, 0.25 * typical, 2).tolist()
             bees[0] = replace(bees[0][0], x=sitter.x + x, y=sitter.y + y), 0.1
-        litter = [
-            _place(rng, meadow, cast.litter[s], typical * log_uniform(rng, 0.4, 1.4))
-            for s in scraps
-        ]
+        scrap = one_of(rng, one_of(rng, [stock.leaves, stock.leaves, stock.scraps, stock.flowers]))
+        litter = [_place(rng, meadow, scrap, typical * log_uniform(rng, 0.4, 1.4))]
+        litter *= rng.random() < 0.5
         # The shadow of a bee that flies outside the picture.
-        shadow = replace(_place(rng, meadow, one_of(rng, cast.bees), typical)[0], tint=(0, 0, 0))
+        shadow = replace(_place(rng, meadow, one_of(rng, stock.bees), typical)[0], tint=(0, 0, 0))
         shadow = replace(
             shadow, opacity=rng.uniform(0.25, 0.75), blur=rng.uniform(0, 0.08) * typical
         )
         frame, shown = meadow.frame(rng, bees, litter + [(shadow, 0)] * (rng.random() < 0.25))
         if clock:
             _stamp(frame, style, int(rng.integers(6000)))
-        things = np.zeros((SLOTS, 6))
-        roles = parts + [len(cast.bees) + scrap for scrap in scraps]
-        for slot, ((thing, _), role) in enumerate(zip(bees + litter, roles, strict=True)):
+        things = np.zeros((SLOTS, 5))
+        for slot, (thing, _) in enumerate(bees + litter):
             seen = shown[slot]
             sure = seen.visible >= 0.38 and 0.85 * SHORTEST < thing.length < 1.25 * LONGEST
             kind = LITTER if slot >= len(bees) else BEE if sure else UNSURE
             gone = thing.length >= 80 or (kind == UNSURE and seen.visible < 0.02)
-            things[slot] = seen.x, seen.y, *thing.size, EMPTY if gone else kind, role
+            things[slot] = seen.x, seen.y, *thing.size, EMPTY if gone else kind
         yield Sample(_compressed(rng, frame) if lossy else frame, background, things)

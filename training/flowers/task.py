@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from beelens.geometry import Floats, distances
 from training.flowers.losses import camera, losses
 from training.flowers.net import VisitorNet
-from training.flowers.samples import BEE, FRAMES_PER_MEADOW, SIDE, UNSURE, Cast, Sample, samples
+from training.flowers.samples import BEE, FRAMES_PER_MEADOW, SIDE, UNSURE, Sample, samples
 from training.flowers.stock import Sources, Stock
 from training.task import Batch, Interface, Predict, Recipe, Report, Task
 
@@ -23,9 +23,8 @@ TEST_MEADOWS = 250
 
 
 def _samples(rng: Generator, stock: Stock, meadows: int) -> Iterator[Sample]:
-    cast = Cast.of(rng, stock, 2 * meadows)
     for _ in range(meadows):
-        yield from samples(rng, stock, cast)
+        yield from samples(rng, stock)
 
 
 def _find(predict: Predict, sample: Sample) -> Floats:
@@ -77,7 +76,7 @@ class VisitorTask(Task):
         for sample in _samples(rng, stock, TEST_MEADOWS):
             rows = _find(predict, sample)
             claimed = np.zeros(len(rows), bool)
-            for x, y, width, height, kind, _ in sample.things.tolist():
+            for x, y, width, height, kind in sample.things.tolist():
                 near = distances(rows[:, 1:3], np.array([x, y])) < 0.5 * max(width, height)
                 claimed |= near & (kind in (BEE, UNSURE))
                 wanted += kind == BEE

@@ -49,9 +49,7 @@ async function jpegOf(raw: Raw | null | undefined): Promise<Bytes | undefined> {
 /** A result of the command line has no fingerprint until its footage is chosen. */
 async function known(print: string, found: Described): Promise<RunRow | undefined> {
   const { files } = JSON.parse(new TextDecoder().decode(found.record));
-  const alike = db.flowerRuns.filter(
-    (run) => run.fingerprint.startsWith("result ") && run.frames === found.frames,
-  );
+  const alike = db.flowerRuns.filter((run) => !run.fingerprint && run.frames === found.frames);
   const matches = [];
   for (const run of await alike.toArray()) {
     const own = JSON.parse(new TextDecoder().decode(await getPart(run.id, "recording")));
@@ -102,14 +100,14 @@ async function watch(source: Source, drop: Drop, signal: AbortSignal): Promise<s
 
 async function openResult(file: File): Promise<string> {
   if (file.size > MAX_RESULT_BYTES) throw new InputError("it is too large to be a result");
-  const print = `result ${await fingerprint("", file)}`;
-  const before = await db.flowerRuns.get({ fingerprint: print });
+  const result = await fingerprint("", file);
+  const before = await db.flowerRuns.get({ result });
   if (before) return before.id;
   const data = new Uint8Array(await file.arrayBuffer());
   const found = await call("flowers.open_result", { data });
   return atomically(async () => {
     const { settings, first } = found;
-    const run = await addRun(found, settings, print, found.backdrop);
+    const run = await addRun(found, settings, "", found.backdrop);
     const camera = await db.flowerCameras.get(run.cameraId);
     // What the app was told about this camera stays, and the result fills in the rest.
     await db.flowerCameras.update(run.cameraId, {
@@ -118,7 +116,7 @@ async function openResult(file: File): Promise<string> {
       start: camera?.start ?? settings.start,
       changed: Date.now(),
     });
-    await changeRun(run.id, { first, start: first && !run.first ? settings.start : null });
+    await changeRun(run.id, { result, first, start: first && !run.first ? settings.start : null });
     for (const part of found.parts) await addPart(run.id, part, part.sheet);
     return run.id;
   });

@@ -49,6 +49,7 @@ export function addRun(
       ...fresh(),
       ...{ cameraId, name, fingerprint, day, size, frames, stamped },
       first: others.every((other) => other.stamped),
+      result: "",
       start: null,
       done: 0,
       beeSize: null,

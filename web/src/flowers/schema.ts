@@ -35,8 +35,9 @@ export const FLOWER_ROWS = {
     ...identity,
     cameraId: v.string(),
     name: v.string(),
-    /** Tells the same footage when it is chosen again. */
+    /** These tell the same footage, and the same result of the command line, when chosen again. */
     fingerprint: v.string(),
+    result: v.string(),
     day: v.string(),
     size: pair,
     frames: v.number(),
@@ -55,7 +56,7 @@ export const FLOWER_ROWS = {
 /** Dexie's: the key, and then the fields to look rows up by. */
 export const FLOWER_INDEXES: Record<keyof typeof FLOWER_ROWS, string> = {
   flowerCameras: "id, name",
-  flowerRuns: "id, cameraId, fingerprint",
+  flowerRuns: "id, cameraId, fingerprint, result",
 };
 
 export type CameraRow = v.InferOutput<typeof FLOWER_ROWS.flowerCameras>;
