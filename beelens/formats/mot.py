@@ -43,7 +43,7 @@ def _cells(line: str) -> list[str]:
 
 def _header(cells: list[str], number: int) -> tuple[int, ...] | None:
     """Where a header puts the frame, box and score. A missing score is past the last column."""
-    names = [re.sub(r"\(.*?\)|[\W_]", "", cell.lower()) for cell in cells]
+    names = [re.sub(r"\([^()]*\)|[\W_]", "", cell.lower()) for cell in cells]
     # MOT's last columns, x and y, are places in the world.
     order = sorted(range(len(names)), key=lambda at: names[at] in ("x", "y"))
     found = [

@@ -51,7 +51,7 @@ class Row:
 
 def _column(heading: str) -> str:
     """Lower case, without units in brackets, spaces or punctuation."""
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", heading.lower())
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", heading.lower())
 
 
 def read(data: bytes, is_header: Callable[[list[str]], bool]) -> list[Row] | None:
