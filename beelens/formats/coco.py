@@ -26,6 +26,8 @@ def _row(annotation: dict[str, Any], category: dict[str, Any]) -> list[float]:
     ends = given[_end_indices(category)] if given.any() else given[:2]
     points = np.where(ends[:, 2:] > 0, ends[:, :2] - 0.5, np.nan)
     x, y, width, height = map(float, annotation["bbox"])
+    if not np.isfinite([x, y, width, height]).all() or min(width, height) <= 0:
+        raise InputError(f"the box {annotation['bbox']} has no place or no size")
     name = str(category.get("name", "")).lower()
     return [1, x - 0.5, y - 0.5, width, height, *points.ravel(), "drone" in name, "pollen" in name]
 

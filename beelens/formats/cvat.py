@@ -22,6 +22,8 @@ def _bees(image: ElementTree.Element) -> Bees:
         left, top, right, bottom = (float(box.attrib[key]) for key in ("xtl", "ytl", "xbr", "ybr"))
         label = box.get("label", "").lower()
         place = [left - 0.5, top - 0.5, right - left, bottom - top]
+        if not np.isfinite(place).all() or min(place[2:]) <= 0:
+            raise InputError(f"{image.get('name')} has a box with no place or no size")
         rows.append([1, *place, *[np.nan] * 4, "drone" in label, "pollen" in label])
     bees = Bees.from_rows(np.array(rows))
     pairs = np.reshape([_pair(element) for element in image.iterfind("points")], (-1, 2, 2))

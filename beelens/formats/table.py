@@ -42,7 +42,8 @@ class Row:
     cells: dict[str, str]
 
     def text(self, column: str) -> str:
-        text = self.cells.get(column, "").strip()
+        # A pasted name would otherwise make a second colony that looks like the first.
+        text = self.cells.get(column, "").replace("\N{NO-BREAK SPACE}", " ").strip()
         return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
 
     def number(self, column: str) -> float:
@@ -77,7 +78,7 @@ def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row
     for line, cells in lines:
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(f"line {line} has more values than the header has columns")
-        filled = any(cell.strip().lower() not in MISSING for cell in cells)
+        filled = any(cell.strip().lower() not in MISSING | {"```"} for cell in cells)
         if filled and any(_column(cell) != name for cell, name in zip(cells, header, strict=False)):
             rows.append(Row(line, dict(zip(header, cells, strict=False))))
     return _without_totals(rows)

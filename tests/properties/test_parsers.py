@@ -101,13 +101,25 @@ def test_deep_nesting_is_refused(name, nest):
     assert not result or not any(map(len, result))
 
 
+def test_a_pasted_table_gives_the_same_colonies():
+    pasted = "```csv\ncolony,CI\nHive A,2.5\nHive\N{NO-BREAK SPACE}A,2.1\n```\n"
+    assert [wing.colony for wing in index_table.read("a", pasted.encode())] == ["Hive A"] * 2
+
+
+@pytest.mark.parametrize(("name", "number"), [("coco.json", b"8"), ("cvat.xml", b"80")])
+def test_a_box_that_is_no_number_is_refused(name, number):
+    read, data = FILES[name]
+    with pytest.raises(InputError, match="box"):
+        read(data.replace(number, b"NaN", 1))
+
+
 @seeded
 @given(NAMES, st.floats(-1e9, 1e9))
 def test_a_cell_reads_back_and_is_never_a_formula(name, number):
     data = table.write(["id", "name", "value"], [[1, name, number]])
     [row] = table.read(data, lambda header: "name" in header)
     assert not row.cells["name"].lstrip().startswith(tuple("=+-@"))
-    assert row.text("name") == name.strip()
+    assert row.text("name") == name.replace("\N{NO-BREAK SPACE}", " ").strip()
     assert row.number("value") == pytest.approx(number, rel=1e-9)
 
 
