@@ -5,11 +5,12 @@ import tempfile
 from pathlib import Path
 
 from bench import command_line, wings
-from bench.entrance import speed
+from bench.entrance import speed as pose
+from bench.flowers import speed as flowers
 from export.release import write_json
 from training.data_folder import data_folder
 
-GROUPS = {"wings": wings.run, "pose": speed.run, "cli": command_line.run}
+GROUPS = {"wings": wings.run, "pose": pose.run, "flowers": flowers.run, "cli": command_line.run}
 
 
 def main() -> None:

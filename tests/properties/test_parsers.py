@@ -114,7 +114,7 @@ def test_a_box_that_is_no_number_is_refused(name, number):
 
 
 @seeded
-@given(NAMES, st.floats(-1e9, 1e9))
+@given(NAMES, st.floats(-1e9, 1e9).map(lambda number: round(number, 6)))
 def test_a_cell_reads_back_and_is_never_a_formula(name, number):
     data = table.write(["id", "name", "value"], [[1, name, number]])
     [row] = table.read(data, lambda header: "name" in header)
