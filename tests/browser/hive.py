@@ -14,6 +14,7 @@ COLOURS = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0), (255, 0, 255), 
 # A bee sets out this often, and takes so long to cross the board. Every third one comes out.
 EVERY, CROSSING = 0.75, 2.0
 _HEADER = '<ir_version: 8, opset_import: ["": 17]> g (float[1,3,h,w] image) => '
+_SIGNS, _NEAR = np.array(COLOURS) / 127.5 - 1, np.sum(COLOURS, 1) / 255 - 0.5
 # From a bee's x, y, length and 1, to her row. She always faces up.
 _ROW = [
     [0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0],
@@ -29,14 +30,15 @@ def _numbers(values):
 
 # Each colour is one bee: her centre is that of its pixels, and her length follows from their count.
 POSE = f"""(float[n,11] bees)
-<float[6,3,1,1] colours = {_numbers(np.array(COLOURS) / 255)}, float[4,11] row = {_numbers(_ROW)},
- float near = {{0.25}}, float one = {{1}}, float least = {{20}}, float shape = {{3.18}},
- int64 down = {{2}}, int64 across = {{3}}, int64[2] plane = {{2, 3}}, int64[1] flat = {{-1}}> {{
-  gap = Sub(image, colours)  size = Abs(gap)  far = ReduceMax<axes=[1]>(size)
-  is = Less(far, near)  mask = Cast<to=1>(is)  none = Sub(far, far)  ones = Add(none, one)
-  xs = CumSum<exclusive=1>(ones, across)  ys = CumSum<exclusive=1>(ones, down)
-  mx = Mul(mask, xs)  my = Mul(mask, ys)  area = ReduceSum<keepdims=0>(mask, plane)
-  sx = ReduceSum<keepdims=0>(mx, plane)  sy = ReduceSum<keepdims=0>(my, plane)
+<float[6,3,1,1] signs = {_numbers(_SIGNS)}, float[6,1,1] near = {_numbers(_NEAR)},
+ float[4,11] row = {_numbers(_ROW)}, float least = {{20}}, float shape = {{3.18}},
+ int64 last = {{2}},
+ int64[1] down = {{2}}, int64[1] across = {{3}}, int64[1] flat = {{-1}}, int64[2] each = {{6, 1}}> {{
+  like = Conv(image, signs)  is = Greater(like, near)  mask = Cast<to=1>(is)
+  xs = ReduceSum<keepdims=0>(mask, down)  ys = ReduceSum<keepdims=0>(mask, across)
+  cx = CumSum<exclusive=1, reverse=1>(xs, last)  cy = CumSum<exclusive=1, reverse=1>(ys, last)
+  mx = ReduceSum(cx, down)  my = ReduceSum(cy, down)  all = ReduceSum(xs, down)
+  sx = Reshape(mx, each)  sy = Reshape(my, each)  area = Reshape(all, each)
   x = Div(sx, area)  y = Div(sy, area)  square = Mul(area, shape)  length = Sqrt(square)
   unit = Div(area, area)  facts = Concat<axis=1>(x, y, length, unit)  rows = MatMul(facts, row)
   large = Greater(area, least)  found = Reshape(large, flat)  bees = Compress<axis=0>(rows, found)
