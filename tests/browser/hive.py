@@ -30,10 +30,11 @@ def _numbers(values):
 
 # Each colour is one bee: her centre is that of its pixels, and her length follows from their count.
 POSE = f"""(float[n,11] bees)
-<float[6,3,1,1] signs = {_numbers(_SIGNS)}, float[6,1,1] near = {_numbers(_NEAR)},
+<float[6,3,1,1] signs = {_numbers(_SIGNS)},
+ float[6,1,1] near = {_numbers(_NEAR)},
  float[4,11] row = {_numbers(_ROW)}, float least = {{20}}, float shape = {{3.18}},
- int64 last = {{2}},
- int64[1] down = {{2}}, int64[1] across = {{3}}, int64[1] flat = {{-1}}, int64[2] each = {{6, 1}}> {{
+ int64 last = {{2}}, int64[1] down = {{2}}, int64[1] across = {{3}},
+ int64[1] flat = {{-1}}, int64[2] each = {{6, 1}}> {{
   like = Conv(image, signs)  is = Greater(like, near)  mask = Cast<to=1>(is)
   xs = ReduceSum<keepdims=0>(mask, down)  ys = ReduceSum<keepdims=0>(mask, across)
   cx = CumSum<exclusive=1, reverse=1>(xs, last)  cy = CumSum<exclusive=1, reverse=1>(ys, last)

@@ -110,7 +110,8 @@ def drag(app, name, dx, dy):
 
 
 def test_a_video_through_to_its_chart_and_files(app, video, folder, tmp_path):
-    page = app.page
+    page, logged = app.page, []
+    page.on("console", lambda message: message.type == "error" and logged.append(message.text))
     page.get_by_label("Colony").fill("<b>Orchard</b>")
     page.get_by_label("Colony").blur()
     choose(app, video)
@@ -173,6 +174,7 @@ def test_a_video_through_to_its_chart_and_files(app, video, folder, tmp_path):
     assert not any(stored(app, *TABLES).values())
     restore(app, backup, "Restored 1 colony, 1 recording")
     assert stored(app, *TABLES) == before
+    assert logged[:1] == []
 
 
 def test_a_video_cut_off_gives_its_results_and_says_where_it_ended(app, video, tmp_path):

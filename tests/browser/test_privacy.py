@@ -1,6 +1,7 @@
 """Offline use, and that nothing leaves the device."""
 
 import gzip
+import hashlib
 
 from PIL import Image
 from playwright.sync_api import expect
@@ -9,6 +10,12 @@ from beelens.host import site
 from parity.app import App
 from parity.browser import hosted, recording
 from parity.files import LOSSY
+
+ACTIVATED = """async () => {
+  for (let turn = 0; turn < 600 && serviceWorker.state !== "activated"; turn++) {
+    await new Promise((done) => setTimeout(done, 100));
+  }
+}"""
 
 
 def test_offline_after_one_visit_without_a_job(context, sheet, tmp_path):
@@ -67,6 +74,37 @@ def test_the_policy_stops_the_page_and_its_workers_on_a_first_visit(browser, add
         unguarded = context.new_page()
         unguarded.goto(f"{address}icon.svg")
         assert unguarded.evaluate(attempt, f"{elsewhere}icon.svg") == "sent"
+
+
+def test_the_page_says_what_is_not_stored_and_an_update_comes_whole(context, tmp_path):
+    files = site.contents()
+    page, worker = (files[name].read_text(encoding="utf-8") for name in ("index.html", "sw.js"))
+    served = {name: tmp_path / name for name in ("index.html", "sw.js")}
+    served["index.html"].write_text(page, encoding="utf-8")
+    served["sw.js"].write_text(worker, encoding="utf-8")
+    refused = {"models/pose.onnx"}
+
+    class Patchy(site.Handler):
+        def do_GET(self):
+            self.send_error(503) if self.path.endswith(tuple(refused)) else super().do_GET()
+
+    with hosted(served, Patchy) as address:
+        app = App(context.new_page(), address).ready()
+        expect(app.page.locator(".readiness")).to_contain_text("flowers are not stored yet")
+        refused.clear()
+        served["index.html"].write_text(page.replace("<title>", "<title>New "), encoding="utf-8")
+        revision = hashlib.md5(files["index.html"].read_bytes()).hexdigest()
+        served["sw.js"].write_text(worker.replace(revision, "new"), encoding="utf-8")
+        app.page.evaluate("navigator.serviceWorker.ready.then((own) => own.update()).then(() => 0)")
+        expect(app.page.locator(".readiness")).to_contain_text("A new version starts")
+    app.page.reload()
+    assert app.page.title() == "beelens"
+    [*_, waiting] = context.service_workers
+    app.page.close()
+    waiting.evaluate(ACTIVATED)
+    app = App(context.new_page(), address)
+    assert app.page.title() == "New beelens"
+    expect(app.page.locator(".readiness")).to_have_text("Ready, also offline")
 
 
 def test_it_is_installable_and_uses_every_core(app):

@@ -22,7 +22,7 @@ export function RecordingTable({
       <table class="colonies">
         <thead>
           <tr>
-            <th>Recording</th>
+            <th>Name</th>
             <th>Length</th>
             <th>In</th>
             <th>Out</th>

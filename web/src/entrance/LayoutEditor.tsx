@@ -109,7 +109,7 @@ export function LayoutEditor({ row, count }: { row: RecordingRow; count?: Count 
         ))}
         <button
           type="button"
-          class="quiet"
+          
           disabled={zones.length >= MAX_ZONES}
           onClick={() => add("Line", placed(size, [0.1, 0.5], [0.9, 0.5]))}
         >
@@ -117,7 +117,7 @@ export function LayoutEditor({ row, count }: { row: RecordingRow; count?: Count 
         </button>
         <button
           type="button"
-          class="quiet"
+          
           disabled={zones.length >= MAX_ZONES}
           onClick={() => add("Area", boxIn(size, 0.35, 0.35, 0.65, 0.65))}
         >

@@ -155,6 +155,7 @@ export function RecordingPage({ id }: { id: string }) {
         <h1 class="small">{[file, started && dated(started)].filter(Boolean).join(", ")}</h1>
       </div>
       <div class="watching">
+<div class="stack">
         {editing ? (
           <LayoutEditor row={row} count={count} />
         ) : camera ? (
@@ -162,20 +163,6 @@ export function RecordingPage({ id }: { id: string }) {
         ) : (
           <Player row={row} count={count} file={video} playhead={playhead} />
         )}
-        <div class="stack">
-          <div class="report" data-finished={row.finished && !running && !!count}>
-            <p class="answer" role={running ? undefined : "status"}>
-              {count?.answer ?? waiting}
-            </p>
-            {notes.map((note) => (
-              <p key={note} class="note">
-                {note}
-              </p>
-            ))}
-          </div>
-          {count && <TrafficChart html={count.traffic} playhead={playhead} />}
-        </div>
-      </div>
       <div class="row screen-only">
         <button
           type="button"
@@ -190,6 +177,21 @@ export function RecordingPage({ id }: { id: string }) {
             Correct this frame
           </button>
         )}
+      </div>
+</div>
+        <div class="stack">
+          <div class="report" data-finished={row.finished && !running && !!count}>
+            <p class="answer" role={running ? undefined : "status"}>
+              {count?.answer ?? waiting}
+            </p>
+            {notes.map((note) => (
+              <p key={note} class="note">
+                {note}
+              </p>
+            ))}
+          </div>
+          {count && <TrafficChart html={count.traffic} playhead={playhead} />}
+        </div>
       </div>
       {count && <Numbers count={count} />}
       {count && <Downloads row={row} video={video} />}

@@ -59,7 +59,7 @@ export function Outline({ kind, name, points, unit }: Outlined) {
       {kind === "ramp" && <Line class="bold" d={`M${points.slice(0, 2).join("L")}`} />}
       {points.length === 2 && <Line d={arrow(centre, inward)} />}
       <Name
-        at={kind === "ramp" ? middle(points.slice(0, 2)) : points.length === 2 ? inward : centre}
+        at={kind === "ramp" ? middle(points.slice(2)) : points.length === 2 ? inward : centre}
         unit={unit}
       >
         {points.length === 2 ? `${name}: in` : name}

@@ -56,7 +56,7 @@ function Editor({ still }: { still: StillRow }) {
   function marks(unit: number) {
     screenPixel = unit;
     const outline = (points: Point[]) => (
-      <Outline kind="ramp" name="Hive side" points={points} unit={unit} />
+      <Outline kind="ramp" name="Ramp" points={points} unit={unit} />
     );
     return (
       <>
@@ -116,7 +116,7 @@ function Editor({ still }: { still: StillRow }) {
   } else if (chosen === "ramp" && ramp) {
     tools = [
       <p key="says" class="soft">
-        Drag the corners to those of the landing board.
+        Drag the corners to those of the landing board, with the thick side at the hive.
       </p>,
       button("Hive on the next side", () => setRamp(turned(ramp))),
       button("There is no ramp", () => setRamp(null)),

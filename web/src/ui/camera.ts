@@ -48,11 +48,11 @@ export class Camera {
     this.video.requestVideoFrameCallback(this.arrived);
     // By the wall clock, since the page's own stands still while the device sleeps.
     const clock = (Date.now() - performance.now() + captureTime) / 1000;
-    if (!this.wanted || clock <= this.clock) return;
-    this.clock = clock;
+    if (!this.wanted) return;
     const frame = await copyOut(new VideoFrame(this.video, { timestamp: 0 }));
     // Copies may finish out of turn.
-    if (clock < this.clock) return;
+    if (clock <= this.clock || !this.wanted) return;
+    this.clock = clock;
     this.waiting = [...this.waiting, { frame, clock }].slice(-WAITING);
     this.wake();
   };
