@@ -109,7 +109,6 @@ export function LayoutEditor({ row, count }: { row: RecordingRow; count?: Count 
         ))}
         <button
           type="button"
-          
           disabled={zones.length >= MAX_ZONES}
           onClick={() => add("Line", placed(size, [0.1, 0.5], [0.9, 0.5]))}
         >
@@ -117,7 +116,6 @@ export function LayoutEditor({ row, count }: { row: RecordingRow; count?: Count 
         </button>
         <button
           type="button"
-          
           disabled={zones.length >= MAX_ZONES}
           onClick={() => add("Area", boxIn(size, 0.35, 0.35, 0.65, 0.65))}
         >

@@ -155,30 +155,30 @@ export function RecordingPage({ id }: { id: string }) {
         <h1 class="small">{[file, started && dated(started)].filter(Boolean).join(", ")}</h1>
       </div>
       <div class="watching">
-<div class="stack">
-        {editing ? (
-          <LayoutEditor row={row} count={count} />
-        ) : camera ? (
-          <LiveView camera={camera} layout={count?.layout} />
-        ) : (
-          <Player row={row} count={count} file={video} playhead={playhead} />
-        )}
-      <div class="row screen-only">
-        <button
-          type="button"
-          class={editing || (count && !count.layout.entrance) ? "primary" : ""}
-          onClick={() => setEditing(!editing)}
-        >
-          {editing ? "Done" : "Set the entrance and zones"}
-        </button>
-        {!running && <Footage row={row} video={video} />}
-        {!running && video && (
-          <button type="button" onClick={() => takeFrame(video, playhead.time.value)}>
-            Correct this frame
-          </button>
-        )}
-      </div>
-</div>
+        <div class="stack">
+          {editing ? (
+            <LayoutEditor row={row} count={count} />
+          ) : camera ? (
+            <LiveView camera={camera} layout={count?.layout} />
+          ) : (
+            <Player row={row} count={count} file={video} playhead={playhead} />
+          )}
+          <div class="row screen-only">
+            <button
+              type="button"
+              class={editing || (count && !count.layout.entrance) ? "primary" : ""}
+              onClick={() => setEditing(!editing)}
+            >
+              {editing ? "Done" : "Set the entrance and zones"}
+            </button>
+            {!running && <Footage row={row} video={video} />}
+            {!running && video && (
+              <button type="button" onClick={() => takeFrame(video, playhead.time.value)}>
+                Correct this frame
+              </button>
+            )}
+          </div>
+        </div>
         <div class="stack">
           <div class="report" data-finished={row.finished && !running && !!count}>
             <p class="answer" role={running ? undefined : "status"}>
