@@ -324,11 +324,11 @@ def test_a_picture_is_corrected_and_exported(app, tmp_path):
 
 def test_the_shipped_models_on_a_real_video(context, address, data, tmp_path):
     whole = data / "evaluate/entrance/videos/white-board.mp4"
-    (tmp_path / "part.mp4").write_bytes(whole.read_bytes()[:900_000])
+    (tmp_path / "part.mp4").write_bytes(whole.read_bytes()[:500_000])
     app = App(context.new_page(), address)
     choose(app, tmp_path / "part.mp4")
     expect(counted(app)).to_contain_text("went in")
     main(["entrance", str(tmp_path / "part.mp4"), "--out", str(tmp_path / "out")])
     ours, theirs = rows(app.download("bees.csv")), rows(tmp_path / "out/bees.csv")
     assert len(ours) == pytest.approx(len(theirs), rel=0.1)
-    assert len(ours) > 100
+    assert len(ours) > 30

@@ -74,7 +74,7 @@ function Readiness() {
     storing: "Storing the app on this device…",
     wings:
       engine.value === "ready"
-        ? "Wings work offline. Entrance and flowers are not stored yet"
+        ? "Wings work offline. HEIC, entrance and flowers are not stored yet"
         : "Starting…",
     ready: engine.value === "ready" ? "Ready, also offline" : "Starting…",
     unavailable: "Not stored for offline use",

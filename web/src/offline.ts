@@ -1,7 +1,7 @@
 /** Stores the app on the device, through its service worker. */
 import { signal } from "@preact/signals";
 
-/** With "wings", the other jobs' models are not stored yet. */
+/** With "wings", what `sw.ts` leaves for later is not stored yet. */
 export const offline = signal<"storing" | "wings" | "ready" | "unavailable">("storing");
 /** A new version takes over once all tabs of the old one are closed, so the two never mix. */
 export const updateWaiting = signal(false);
@@ -22,8 +22,8 @@ async function register(): Promise<boolean> {
     updateWaiting.value = !!(current.waiting && workers.controller && current.active);
     current.installing?.addEventListener("statechange", watch, { once: true });
   };
+  current.addEventListener("updatefound", watch);
   if (current.active) {
-    current.addEventListener("updatefound", watch);
     watch();
     return true;
   }

@@ -1,7 +1,7 @@
 /**
  * The service worker, and the one place that says what is stored for offline use.
  *
- * A first visit stores what wings need, and the rest when the page asks for it. An update stores
+ * A first visit stores what most wing pictures need, and the rest when the page asks for it. An update stores
  * everything before it takes over, so the files of two versions never mix.
  */
 interface Lasting extends Event {
@@ -20,7 +20,7 @@ declare const self: {
   addEventListener<Kind extends keyof Events>(kind: Kind, on: (event: Events[Kind]) => void): void;
 };
 
-const LATER = /^models\/(?!landmarks\.|finder\.)|^assets\/(annotate\.worker|decoding)-/;
+const LATER = /^models\/(?!landmarks\.|finder\.)|^assets\/(annotate\.worker|decoding|heic)-/;
 
 const { scope } = self.registration;
 const cache = caches.open(`beelens ${scope}`);

@@ -15,5 +15,9 @@ export function asInputError(error: unknown): Error {
   if (/allocation failed|out of memory/i.test(message)) {
     return new InputError("there is not enough memory to open it. Scan a smaller area");
   }
+  // As each browser words a decoder's module that could not be fetched.
+  if (/dynamically imported module|module script failed/i.test(message)) {
+    return new InputError("the part of the app that reads it is not stored yet. Go online first");
+  }
   return damaged(message);
 }
