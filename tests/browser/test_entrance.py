@@ -327,7 +327,7 @@ def test_the_shipped_models_on_a_real_video(context, address, data, tmp_path):
     (tmp_path / "part.mp4").write_bytes(whole.read_bytes()[:500_000])
     app = App(context.new_page(), address)
     choose(app, tmp_path / "part.mp4")
-    expect(counted(app)).to_contain_text("went in")
+    expect(counted(app)).to_contain_text("it ends at 7.0 s of 59.8 s")
     main(["entrance", str(tmp_path / "part.mp4"), "--out", str(tmp_path / "out")])
     ours, theirs = rows(app.download("bees.csv")), rows(tmp_path / "out/bees.csv")
     assert len(ours) == pytest.approx(len(theirs), rel=0.1)
