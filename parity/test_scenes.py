@@ -1,5 +1,7 @@
 """Colour pictures and videos: the same pixels, times and refusals in both hosts."""
 
+import platform
+
 import av
 import numpy as np
 import onnx
@@ -21,7 +23,7 @@ from parity.scenes import finish, released, watched
 FILM = videos.film()
 # Grey levels between two decoders of a lossy picture, on average.
 LOSSY_MEAN = 1.5
-# Grey levels between the hosts' frames: on average, and at most. FFmpeg rounds more coarsely.
+# Grey levels between the hosts' frames: on average, and at most. On x86, 8-bit 4:2:0 is exact.
 FRAME_MEAN, FRAME_MOST = 2, 4
 
 
@@ -123,14 +125,15 @@ def test_same_frames_at_the_same_times(probe, tmp_path, name):
     assert theirs.duration == pytest.approx(ours.duration, abs=0.35)
     # For these, one side interpolates the chroma and the other does not.
     most = 16 if name.startswith(("mjpeg", "10-bit")) else FRAME_MOST
-    same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, most)
+    exact = saving.pixels == "yuv420p" and platform.machine() in ("x86_64", "AMD64")
+    same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, 0 if exact else most)
 
 
 @pytest.mark.parametrize("name", ["plain.mp4", "mjpeg.avi", "vp9.webm"])
 def test_a_video_cut_off_ends_at_the_same_place(probe, tmp_path, name):
     path = videos.cut_off(videos.GOOD[name].save(tmp_path / name, FILM))
-    ours, theirs = watched(path), probe.watched(path, at=[99])
-    same_frames(ours.frames, theirs.frames, 16)
+    ours, theirs = watched(path, at=[99]), probe.watched(path, at=[99])
+    same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, 16)
     assert theirs.problem == ours.problem != ""
 
 

@@ -14,9 +14,11 @@ function chromaOrder(step: i32, across: i32): v128 {
   return v128.or(i16x8.mul(places, i16x8.splat(<i16>step)), i16x8.splat(-256));
 }
 
-/** `sample` times `factor`, which is in 2^-13, in 32nds of a level. */
+/** `factor` is in 2^-13. Each term is rounded down, which gives the bytes of FFmpeg on x86. */
 function scaled(sample: v128, factor: i32): v128 {
-  return i16x8.q15mulr_sat_s(i16x8.shl(sample, 7), i16x8.splat(<i16>factor));
+  const factors = i16x8.splat(<i16>factor);
+  const low = i32x4.shr_s(i32x4.extmul_low_i16x8_s(sample, factors), 13);
+  return i16x8.narrow_i32x4_s(low, i32x4.shr_s(i32x4.extmul_high_i16x8_s(sample, factors), 13));
 }
 
 /** Each pixel takes the chroma sample that covers it. `across` and `down` halve the chroma or not. */
@@ -34,12 +36,12 @@ export function fromYuv(
       const u = i16x8.sub(v128.swizzle(v128.load(us + at), order), middle);
       const v = i16x8.sub(v128.swizzle(v128.load(vs + at), order), middle);
       const y = i16x8.sub(v128.load8x8_u(ys + row * yStride + x), i16x8.splat(<i16>black));
-      const luma = i16x8.add(scaled(y, gain), i16x8.splat(16));
+      const luma = scaled(y, gain);
       const red = i16x8.add(luma, scaled(v, redByV));
-      const green = i16x8.sub(luma, i16x8.add(scaled(u, greenByU), scaled(v, greenByV)));
+      const green = i16x8.add(luma, i16x8.add(scaled(u, greenByU), scaled(v, greenByV)));
       const blue = i16x8.add(luma, scaled(u, blueByU));
-      const a = i8x16.narrow_i16x8_u(i16x8.shr_s(red, 5), i16x8.shr_s(green, 5));
-      const b = i8x16.narrow_i16x8_u(i16x8.shr_s(blue, 5), middle);
+      const a = i8x16.narrow_i16x8_u(red, green);
+      const b = i8x16.narrow_i16x8_u(blue, middle);
       const to = out + 4 * (row * width + x);
       v128.store(to, i8x16.shuffle(a, b, 0, 8, 16, 24, 1, 9, 17, 25, 2, 10, 18, 26, 3, 11, 19, 27));
       v128.store(to, i8x16.shuffle(a, b, 4, 12, 20, 28, 5, 13, 21, 29, 6, 14, 22, 30, 7, 15, 23, 31), 16);

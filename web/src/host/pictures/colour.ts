@@ -37,7 +37,7 @@ export function developed(bench: Bench, raw: Raw): Block {
   if (!us) return { at: at + ys.offset, stride: ys.stride, width, height };
   const [red, blue] = SHARES[raw.matrix ?? ""] ?? [0.299, 0.114];
   const [redByV, blueByU, green] = [2 * (1 - red), 2 * (1 - blue), 1 - red - blue];
-  const factors = [redByV, (blueByU * blue) / green, (redByV * red) / green, blueByU];
+  const factors = [redByV, (-blueByU * blue) / green, (-redByV * red) / green, blueByU];
   const out = bench.block(width, height);
   bench.run.fromYuv(
     ...[at + ys.offset, ys.stride, at + us.offset, at + (vs?.offset ?? us.offset + 1), us.stride],

@@ -1,6 +1,7 @@
 /** MP4, MOV, WebM, MKV and transport streams, through mediabunny and the browser's decoders. */
 import {
   BlobSource,
+  type EncodedPacket,
   EncodedPacketSink,
   Input,
   type InputVideoTrack,
@@ -40,23 +41,38 @@ async function creationTime(file: Blob): Promise<string> {
   return "";
 }
 
+type Listed = Pick<EncodedPacket, "timestamp" | "duration" | "type">;
+
+/** An MP4 that is cut off still lists all its frames. Gives how many of them it holds. */
+async function countHeld(packets: EncodedPacketSink, listed: Listed[]): Promise<number> {
+  let [low, high] = [0, listed.length];
+  for (let place = high - 1; low < high; place = (low + high) >> 1) {
+    if (await packets.getPacket(listed[place].timestamp).catch(() => null)) low = place + 1;
+    else high = place;
+  }
+  return low;
+}
+
 /** Reads every timestamp without decoding, so that a frame knows its index after a seek. */
 async function survey(packets: EncodedPacketSink) {
-  const [stamps, keyStamps] = [[] as number[], [] as number[]];
-  let end = 0;
+  const listed: Listed[] = [];
   try {
-    for await (const packet of packets.packets(undefined, undefined, { metadataOnly: true })) {
+    const all = packets.packets(undefined, undefined, { metadataOnly: true });
+    for await (const { timestamp, duration, type } of all) {
       // A trimmed file keeps the frames before its start, since later ones are built on them.
-      if (packet.timestamp < 0) continue;
-      stamps.push(packet.timestamp);
-      if (packet.type === "key") keyStamps.push(packet.timestamp);
-      end = Math.max(end, packet.timestamp + packet.duration);
+      if (timestamp >= 0) listed.push({ timestamp, duration, type });
     }
   } catch {
     // The frames before the damage are still worth having.
   }
-  stamps.sort((a, b) => a - b);
-  return { stamps, end, keys: keyStamps.map((stamp) => countBelow(stamps, stamp)) };
+  const held = listed.slice(0, await countHeld(packets, listed));
+  const stamps = held.map((packet) => packet.timestamp).sort((a, b) => a - b);
+  return {
+    stamps,
+    keys: held.filter(({ type }) => type === "key").map((key) => countBelow(stamps, key.timestamp)),
+    end: held.reduce((end, { timestamp, duration }) => Math.max(end, timestamp + duration), 0),
+    torn: held.length < listed.length,
+  };
 }
 
 async function* decodedFrames(
@@ -106,7 +122,7 @@ async function reelOf(file: Blob, input: Input): Promise<Reel | Refusal> {
     throw cannotDecode(codec ? (CODECS[codec] ?? codec.toUpperCase()) : id);
   }
   const packets = new EncodedPacketSink(track);
-  const { stamps, keys, end } = await survey(packets);
+  const { stamps, keys, end, torn } = await survey(packets);
   if (!stamps.length) return "NO_FRAME";
   const [{ raw, date }, stated] = [
     await input.getMetadataTags(),
@@ -120,7 +136,7 @@ async function reelOf(file: Blob, input: Input): Promise<Reel | Refusal> {
     keys,
     length: end - stamps[0],
     duration: (stated ?? end) - stamps[0],
-    torn: false,
+    torn,
     tags: { [APPLE_DATE]: String(raw?.[APPLE_DATE] ?? ""), creation_time: String(created) },
     read: (first) =>
       JPEG.test(id)

@@ -98,7 +98,7 @@ class OpenVideo {
     const { times, keys } = this.reel;
     const exact = Math.min(countBelow(times, time), times.length - 1);
     const key = keys[countBelow(keys, exact + 1) - 1] ?? exact;
-    // A file that is cut off may list frames that it does not hold.
+    // If all from there on is damaged, an earlier frame must do.
     for (let index = times[exact] - times[key] <= near ? key : exact; ; index >>= 1) {
       const reader = new Reader(this.scope, this.reel, index, 0);
       const frame = await reader.take().finally(() => reader.close());
