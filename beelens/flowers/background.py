@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from beelens.flowers.detect import BACKGROUND, Found, detect
-from beelens.flowers.sightings import SURE, Flags, Sightings
+from beelens.flowers.sightings import LIKELY, Flags, Sightings
 from beelens.flowers.timeline import Timeline
 from beelens.geometry import distances
 from beelens.ports import Pixels, SceneHost
@@ -72,7 +72,7 @@ class Background:
     async def of(cls, host: SceneHost, view: View, anchors: Sequence[Pixels]) -> "Background":
         pixels, ends = await median(host, anchors), (anchors[0], anchors[-1])
         found = await asyncio.gather(*(detect(host, view, 0, pixels, end) for end in ends))
-        sure = [one.sightings[one.sightings.score >= SURE] for one in found]
+        sure = [one.sightings[one.sightings.score >= LIKELY] for one in found]
         if len(sure[0]) and len(sure[1]):
             sure[1] = sure[1][~_at(sure[1], sure[0])]
         return cls(pixels, [(bees, end) for bees, end in zip(sure, ends, strict=True) if len(bees)])

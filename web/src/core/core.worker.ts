@@ -110,6 +110,7 @@ const core = {
 
   loadModel,
   useRelease,
+  useShipped: (name: string) => loadModel(name, `${site}models/`, name),
   call: (name: string, given: Packed) => taken(bridge.call(name, given)),
   toPng: (jpeg: Blob) => pool.workers[0].toPng(jpeg),
   cancel: (id: number) => running.get(id)?.control.abort(),

@@ -5,6 +5,8 @@ import { InputError } from "../host/errors";
 import { deviceGigabytes } from "../host/pictures/limits";
 import pixelsUrl from "../host/pixels.worker?worker&url";
 import type { Feed } from "../host/video/live";
+import { db } from "../store/db";
+import { fromBase64 } from "./base64";
 import type { Core } from "./core.worker";
 import coreUrl from "./core.worker?worker&url";
 import { type Packed, pack, unpack } from "./packing";
@@ -60,6 +62,25 @@ export async function call<Name extends keyof Calls>(
 /** How many jobs are under way. */
 export const busy = observable(0);
 let lastRun = 0;
+let modelsReady: Promise<void>;
+
+/** By stem: when the user's release that the workers hold was stored. */
+const held = new Map<string, number>();
+
+/** As a job begins, since another tab or a restored backup may have changed them. */
+async function useOwnModels(core: Remote<Core>) {
+  const own = await db.models.toArray();
+  for (const stem of held.keys()) {
+    if (own.some(({ id }) => id === stem)) continue;
+    await core.useShipped(stem);
+    held.delete(stem);
+  }
+  for (const { id, changed, metadata, graph } of own) {
+    if (held.get(id) === changed) continue;
+    await core.useRelease(id, { metadata: JSON.parse(metadata), graph: fromBase64(graph) });
+    held.set(id, changed);
+  }
+}
 
 type Guard = <Given, Answer>(
   step: (given: Given) => Promise<Answer> | Answer,
@@ -70,9 +91,11 @@ async function supervised<T>(
   signal: AbortSignal | undefined,
   work: (core: Remote<Core>, id: number, guarded: Guard) => Promise<T>,
 ): Promise<T | undefined> {
-  busy.value++;
+  // Jobs that overlap keep the models of the first.
+  if (busy.value++ === 0) modelsReady = started.then(({ core }) => useOwnModels(core));
   try {
     const [{ core }, id] = [await started, ++lastRun];
+    await modelsReady;
     if (signal?.aborted) return;
     let failure: unknown;
     signal?.addEventListener("abort", () => core.cancel(id));

@@ -2,7 +2,7 @@
 
 export interface Release {
   metadata: object;
-  graph: Uint8Array;
+  graph: Uint8Array<ArrayBuffer>;
 }
 
 export async function fetchBytes(url: string): Promise<ArrayBuffer> {
@@ -17,7 +17,16 @@ export async function loadRelease(folder: string, stem: string): Promise<Release
   const [graph, text] = await Promise.all(
     ["onnx", "json"].map((kind) => fetchBytes(`${folder}${stem}.${kind}`)),
   );
-  const metadata = JSON.parse(new TextDecoder().decode(text));
+  return checkedRelease(stem, graph, new TextDecoder().decode(text));
+}
+
+export async function checkedRelease(
+  stem: string,
+  graph: ArrayBuffer,
+  text: string,
+): Promise<Release> {
+  const metadata = JSON.parse(text);
+  if (typeof metadata?.version !== "string") throw new Error(`${stem}.json gives no version`);
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", graph));
   if (
     Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== metadata.sha256

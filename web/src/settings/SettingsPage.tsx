@@ -3,6 +3,7 @@ import { useLive } from "../ui/hooks";
 import { Backup } from "./Backup";
 import { Classifiers } from "./Classifiers";
 import { Limits } from "./Limits";
+import { Models } from "./Models";
 
 export function SettingsPage() {
   const settings = useLive(readSettings, []);
@@ -12,6 +13,7 @@ export function SettingsPage() {
       <Backup />
       {settings && <Limits edited={settings.edited} />}
       {settings && <Classifiers classifiers={settings.classifiers} />}
+      <Models />
       <p class="soft">
         beelens is free software under the Apache License 2.0. It learned from wings of Oleksa and
         colleagues (2022), and compares with the colonies of Nawrocka and colleagues (2018).{" "}

@@ -24,7 +24,12 @@ db.version(1).stores({
   summaries: "id",
 });
 // Format 2 only adds tables.
-db.version(FORMAT).stores({ parts: "[owner+name]", ...ENTRANCE_INDEXES, ...FLOWER_INDEXES });
+db.version(FORMAT).stores({
+  parts: "[owner+name]",
+  models: "id",
+  ...ENTRANCE_INDEXES,
+  ...FLOWER_INDEXES,
+});
 
 /** All of it is saved, or none. */
 export const atomically = <T>(work: () => Promise<T>) => db.transaction("rw", db.tables, work);

@@ -84,6 +84,13 @@ export const ROWS = {
       value: v.array(v.object({ name: v.string(), base64: v.string() })),
     }),
   ]),
+  /** The user's own releases. `id` is the stem, `metadata` JSON, and `graph` base64. */
+  models: v.object({
+    id: v.string(),
+    changed: v.number(),
+    metadata: v.string(),
+    graph: v.string(),
+  }),
   ...ENTRANCE_ROWS,
   ...FLOWER_ROWS,
 };

@@ -1,0 +1,61 @@
+import { toBase64 } from "../core/base64";
+import { started } from "../core/engine";
+import { InputError } from "../host/errors";
+import { checkedRelease } from "../host/models";
+import { db } from "../store/db";
+import { FileButton } from "../ui/files";
+import { useLive } from "../ui/hooks";
+import { complain, tell } from "../ui/notices";
+
+/** By stem: what the model is for, and an input that it must take. */
+const KINDS: Record<string, { job: string; shape: number[] }> = {
+  landmarks: { job: "Wings", shape: [1, 1, 256, 768] },
+  pose: { job: "Bees at the entrance", shape: [1, 3, 64, 96] },
+  ramp: { job: "The ramp", shape: [1, 3, 192, 192] },
+  visitors: { job: "Bees on flowers", shape: [2, 3, 64, 96] },
+};
+const MAX_BYTES = 50e6;
+
+async function use(files: File[]) {
+  const named = (name: string) => files.find((file) => file.name === name);
+  const stem = Object.keys(KINDS).find((one) => named(`${one}.onnx`));
+  const [graph, text] = [named(`${stem}.onnx`), named(`${stem}.json`)];
+  if (!stem || !graph || !text) {
+    throw new InputError("choose a release's .onnx file together with the .json of the same name");
+  }
+  if (graph.size + text.size > MAX_BYTES) {
+    throw new InputError(`a model may be ${MAX_BYTES / 1e6} MB at most`);
+  }
+  const release = await checkedRelease(stem, await graph.arrayBuffer(), await text.text());
+  const { core } = await started;
+  await core.useRelease("trial", release);
+  await core.time("trial", KINDS[stem].shape, 1);
+  const metadata = JSON.stringify(release.metadata);
+  await db.models.put({ id: stem, changed: Date.now(), metadata, graph: toBase64(release.graph) });
+  tell("New results are made with your model. Earlier ones stay as they are.");
+}
+
+export function Models() {
+  const own = useLive(() => db.models.toArray(), []) ?? [];
+  return (
+    <section class="card">
+      <h2>Your own models</h2>
+      <p>Choose the .onnx and .json files of a release that was made from your corrections.</p>
+      {own.map(({ id, metadata }) => (
+        <p key={id} class="row">
+          {KINDS[id]?.job}: {JSON.parse(metadata).version}
+          <button type="button" onClick={() => db.models.delete(id)}>
+            Use the built-in one
+          </button>
+        </p>
+      ))}
+      <FileButton
+        accept=".onnx,.json"
+        kind="many"
+        onFiles={(files) => use(files).catch((error) => complain(error, "That model"))}
+      >
+        Load a model
+      </FileButton>
+    </section>
+  );
+}
