@@ -179,7 +179,7 @@ def find_visits(
         try:
             import_module("beelens.beesam.scan")
         except ImportError as error:
-            raise InputError("the paper's methods need: pip install 'beelens[sam]'") from error
+            raise InputError("the paper's methods need: pip install '.[sam]' in a clone") from error
     found, problems = files.gather(as_paths(paths), folder, recordings.SUFFIXES, "picture or video")
     sources = recordings.group(found, camera)
     cameras = _cameras(sources, flowers, given)

@@ -103,7 +103,7 @@ def _on_cluster(work: Work, jobs: dict[int, _Job], address: str) -> Generator[tu
     try:
         distributed = import_module("distributed")
     except ImportError as error:
-        raise InputError("a cluster needs Dask: pip install 'beelens[cluster]'") from error
+        raise InputError("a cluster needs Dask: pip install '.[cluster]' in a clone") from error
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

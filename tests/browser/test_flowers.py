@@ -1,6 +1,7 @@
 """Journeys through the flower job."""
 
 import csv
+import re
 import shutil
 
 import pytest
@@ -92,7 +93,7 @@ def test_offline_from_a_folder_through_review_to_the_tables(context, meadow, tmp
 
     page.reload()
     expect(page.locator(".answer")).to_contain_text("3 visits")
-    *found, added = visits(app, "flower", "status", "species")
+    *found, added = sorted(visits(app, "flower", "status", "species"), key=lambda visit: visit[2])
     assert found == [
         (3, 9, "Flower 1", "confirmed", ""),
         (14, 27, "Flower 2", "confirmed", "'=Bombus"),
@@ -138,7 +139,7 @@ def test_a_run_that_was_cut_off_goes_on_to_the_same_result(app, meadow, tmp_path
     app.go("flowers")
     page.get_by_label("Choose a folder").set_input_files(folder)
     expect(page.get_by_text("Not finished: 0 of")).to_be_visible()
-    page.wait_for_function("/Not finished: [1-9]/.test(document.body.innerText)")
+    expect(page.get_by_text(re.compile("Not finished: [1-9]"))).to_be_visible()
     page.reload()
     [before] = stored(app, "flowerRuns")["flowerRuns"]
     assert 0 < before["done"] < 280

@@ -65,7 +65,7 @@ def test_corrections_become_a_model_that_both_hosts_name(app, corrections, tmp_p
     )
 
     assert main(["entrance", str(picture), "--model", str(out), "--out", str(tmp_path / "r")]) == 0
-    assert version in (tmp_path / "r/summary.json").read_text()
+    assert version in (tmp_path / "r/pictures.csv").read_text()
     with (tmp_path / "r/bees.csv").open() as file:
         assert len(list(csv.DictReader(file))) == 12
 
