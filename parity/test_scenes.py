@@ -25,6 +25,9 @@ FILM = videos.film()
 LOSSY_MEAN = 1.5
 # Grey levels between the hosts' frames: on average, and at most. On x86, 8-bit 4:2:0 is exact.
 FRAME_MEAN, FRAME_MOST = 2, 4
+# Firefox gives no frame as it was stored. It converts each to RGB by BT.709, whatever the file says.
+FIREFOX_MEAN, FIREFOX_MOST = 6, 32
+REFUSED = {("firefox", "full-chroma.mp4"), ("firefox", "10-bit.mp4")}
 
 
 def noise(size, seed=0):
@@ -108,17 +111,27 @@ def test_stacks_and_their_combination(probe, tmp_path):
     assert np.abs(ours.reshape(2, 3, 21, 37)[1] * 255 - mean).max() < 0.501
 
 
-def same_frames(ours, theirs, most=FRAME_MOST):
-    assert [frame.index for frame in theirs] == [frame.index for frame in ours] != []
-    assert [f.time for f in theirs] == pytest.approx([f.time for f in ours], abs=1e-6)
-    differences = np.array([gaps(a.rgb, b.rgb) for a, b in zip(ours, theirs, strict=True)])
-    assert differences.mean() <= FRAME_MEAN
-    assert differences.max() <= most
+@pytest.fixture
+def same_frames(pytestconfig):
+    firefox = pytestconfig.option.other_browser == "firefox"
+
+    def check(ours, theirs, most):
+        assert [frame.index for frame in theirs] == [frame.index for frame in ours] != []
+        assert [f.time for f in theirs] == pytest.approx([f.time for f in ours], abs=1e-6)
+        differences = np.array([gaps(a.rgb, b.rgb) for a, b in zip(ours, theirs, strict=True)])
+        assert differences.mean() <= (FIREFOX_MEAN if firefox else FRAME_MEAN)
+        assert differences.max() <= (FIREFOX_MOST if firefox else most)
+
+    return check
 
 
 @pytest.mark.parametrize("name", videos.GOOD)
-def test_same_frames_at_the_same_times(probe, tmp_path, name):
+def test_same_frames_at_the_same_times(probe, same_frames, pytestconfig, tmp_path, name):
     saving = videos.GOOD[name]
+    if (pytestconfig.option.other_browser, name) in REFUSED:
+        with pytest.raises(InputError, match="this browser cannot decode"):
+            probe.watched(saving.save(tmp_path / name, FILM))
+        return
     asked = saving.save(tmp_path / name, FILM), saving.time(22), [0, saving.time(33), 99]
     ours, theirs = watched(*asked), probe.watched(*asked)
     assert (theirs.size, theirs.problem, theirs.created) == (ours.size, "", None)
@@ -130,7 +143,7 @@ def test_same_frames_at_the_same_times(probe, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["plain.mp4", "mjpeg.avi", "vp9.webm"])
-def test_a_video_cut_off_ends_at_the_same_place(probe, tmp_path, name):
+def test_a_video_cut_off_ends_at_the_same_place(probe, same_frames, tmp_path, name):
     path = videos.cut_off(videos.GOOD[name].save(tmp_path / name, FILM))
     ours, theirs = watched(path, at=[99]), probe.watched(path, at=[99])
     same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, 16)

@@ -2,6 +2,8 @@
 
 import json
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -89,6 +91,17 @@ def _claim(out: Path, run: Run) -> None:
     (out / ARGUMENTS).write_text(arguments)
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They are slow on a CPU. The setting holds for all of the thread's arithmetic."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def train(
     task: Task,
     run: Run,
@@ -102,7 +115,6 @@ def train(
     _claim(out, run)
     recipe, resuming = run.recipe, (out / STATE).exists()
     torch.manual_seed(run.seed)
-    torch.set_flush_denormal(True)
     network = task.network(pretrained and not init and not resuming)
     if init:
         network.load_state_dict(load_file(init / WEIGHTS))

@@ -10,8 +10,10 @@ import os
 import sys
 from itertools import product
 from typing import Any, ClassVar
+from unittest import mock
 
 import torch
+from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torchvision.ops import nms
@@ -26,10 +28,11 @@ from training.entrance.ramp_task import RampTask
 from training.registry import TASKS
 from training.task import Batch, Predict, Recipe, Report
 
-# Without this, importing ultralytics looks for the network.
-os.environ["YOLO_OFFLINE"] = "1"
-from ultralytics.cfg import get_cfg
-from ultralytics.nn.tasks import PoseModel
+# Without these, ultralytics looks for the network, installs packages, and replaces Pillow's reader.
+os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="false")
+with mock.patch.object(Image, "open", Image.open):
+    from ultralytics.cfg import get_cfg
+    from ultralytics.nn.tasks import PoseModel
 
 # Half of ultralytics' default for two points, which is too loose to place them well.
 LOSS_SIGMA = 0.25

@@ -9,12 +9,23 @@ import { db } from "../store/db";
 import { fromBase64 } from "./base64";
 import type { Core } from "./core.worker";
 import coreUrl from "./core.worker?worker&url";
+import { checkBrowser } from "./needs";
 import { type Packed, pack, unpack } from "./packing";
 import type { Calls, Jobs, Reading } from "./types";
 
+/** Firefox takes a blob's static imports past the service worker. So messages wait for a dynamic one. */
+const loader = (address: string) => `
+  const early = [];
+  const hold = (event) => (event.stopImmediatePropagation(), early.push(event));
+  addEventListener("message", hold);
+  import(${JSON.stringify(address)}).then(() => {
+    removeEventListener("message", hold);
+    for (const event of early) dispatchEvent(event);
+  }, (error) => reportError(error));`;
+
 /** A worker loaded from a file obeys only that file's headers. One from a blob obeys the page's policy. */
 export function spawn(url: string, failed: (error: Error) => void): Worker {
-  const source = `import ${JSON.stringify(new URL(url, location.href).href)};`;
+  const source = loader(new URL(url, location.href).href);
   const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })), {
     type: "module",
   });
@@ -24,7 +35,7 @@ export function spawn(url: string, failed: (error: Error) => void): Worker {
 
 function start(): Promise<{ core: Remote<Core> }> {
   return new Promise((resolve, reject) => {
-    if (!isSecureContext) throw new Error("the page must come from https or from localhost");
+    checkBrowser();
     const core = wrap<Core>(spawn(coreUrl, reject));
     // Each takes about 60 MB.
     const count = Math.max(1, Math.min(navigator.hardwareConcurrency || 2, 2 * deviceGigabytes()));

@@ -1,4 +1,5 @@
 /** A frame's samples as the decoder or the camera gave them, before any conversion. */
+import { InputError } from "./errors";
 
 export interface Raw {
   /** As stored, before `orientation`. */
@@ -16,6 +17,14 @@ export interface Raw {
 /** Of a picture that is turned clockwise by `rotation` degrees, and then perhaps mirrored. */
 export const orientationOf = (rotation = 0, flip = false) =>
   (flip ? [2, 5, 4, 7] : [1, 6, 3, 8])[rotation / 90];
+
+export function needWebCodecs(): void {
+  if (typeof VideoFrame === "undefined") {
+    throw new InputError(
+      "this browser has no WebCodecs, which reads video and colour. Use a current Chrome, Edge or Safari, Firefox on a computer, or the beelens command line",
+    );
+  }
+}
 
 const READABLE = /^(I4\d\dA?(P1[02])?|NV12|RGB[AX]|BGR[AX])$/;
 

@@ -1,7 +1,7 @@
 /** The live camera, which only the page can open. */
 import { transfer } from "comlink";
 import { InputError } from "../host/errors";
-import { copyOut } from "../host/raw";
+import { copyOut, needWebCodecs } from "../host/raw";
 import type { Feed } from "../host/video/live";
 
 /** A job that falls behind by more frames than this loses the oldest. */
@@ -34,6 +34,7 @@ export class Camera {
   }
 
   static async open(): Promise<Camera> {
+    needWebCodecs();
     const video = { facingMode: "environment", width: 1280, height: 720, frameRate: 30 };
     const stream = await navigator.mediaDevices.getUserMedia({ video }).catch((error: Error) => {
       throw new InputError(CAUSES[error.name] ?? `the camera did not start (${error.message})`);

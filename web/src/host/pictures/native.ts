@@ -1,6 +1,5 @@
 /** WebP, BMP, rare kinds of JPEG, and every JPEG in colour: decoded whole by the browser. */
-import { InputError } from "../errors";
-import { copyOut, type Raw } from "../raw";
+import { copyOut, needWebCodecs, type Raw } from "../raw";
 import { eachRow } from "./grey";
 import { checkSize } from "./limits";
 import type { Source } from "./source";
@@ -9,9 +8,7 @@ import type { Source } from "./source";
 export const BYTES_PER_PIXEL = 12;
 
 function decode(file: Blob): Promise<ImageBitmap> {
-  if (typeof VideoFrame === "undefined") {
-    throw new InputError("this browser cannot open its format. Try a current one");
-  }
+  needWebCodecs();
   return createImageBitmap(file, { colorSpaceConversion: "none", premultiplyAlpha: "none" });
 }
 

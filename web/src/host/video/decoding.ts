@@ -13,7 +13,7 @@ import {
   WEBM,
 } from "mediabunny";
 import { bytesOf, textOf, viewOf } from "../pictures/source";
-import { copyOut, orientationOf } from "../raw";
+import { copyOut, needWebCodecs, orientationOf } from "../raw";
 import { cannotDecode, countBelow, type Reel, type Refusal } from "./reel";
 
 const CODECS: Record<string, string> = { avc: "H.264", hevc: "HEVC (H.265)" };
@@ -118,6 +118,7 @@ async function reelOf(file: Blob, input: Input): Promise<Reel | Refusal> {
   const [track] = tracks.length ? await input.getVideoTracks() : [];
   if (!track) return tracks.length ? "NO_PICTURES" : "NOT_A_VIDEO";
   const [codec, id] = [await track.getCodec(), String(await track.getInternalCodecId())];
+  needWebCodecs();
   if (!JPEG.test(id) && !(await track.canDecode())) {
     throw cannotDecode(codec ? (CODECS[codec] ?? codec.toUpperCase()) : id);
   }
