@@ -25,9 +25,9 @@ FILM = videos.film()
 LOSSY_MEAN = 1.5
 # Grey levels between the hosts' frames: on average, and at most. On x86, 8-bit 4:2:0 is exact.
 FRAME_MEAN, FRAME_MOST = 2, 4
-# Firefox gives no frame as it was stored. It converts each to RGB by BT.709, whatever the file says.
+# Firefox gives no frame as it was stored. It makes RGB by BT.709, whatever the file says.
 FIREFOX_MEAN, FIREFOX_MOST = 6, 32
-REFUSED = {("firefox", "full-chroma.mp4"), ("firefox", "10-bit.mp4")}
+CHROMIUM_ONLY = ("full-chroma.mp4", "10-bit.mp4")
 
 
 def noise(size, seed=0):
@@ -128,8 +128,8 @@ def same_frames(pytestconfig):
 @pytest.mark.parametrize("name", videos.GOOD)
 def test_same_frames_at_the_same_times(probe, same_frames, pytestconfig, tmp_path, name):
     saving = videos.GOOD[name]
-    if (pytestconfig.option.other_browser, name) in REFUSED:
-        with pytest.raises(InputError, match="this browser cannot decode"):
+    if pytestconfig.option.other_browser and name in CHROMIUM_ONLY:
+        with pytest.raises(InputError, match=r"cannot decode|none of its frames can"):
             probe.watched(saving.save(tmp_path / name, FILM))
         return
     asked = saving.save(tmp_path / name, FILM), saving.time(22), [0, saving.time(33), 99]
@@ -178,7 +178,11 @@ def test_same_start_of_recording(probe, tmp_path, tag):
         ("a.mp4", lambda path: path.touch(), "empty"),
     ],
 )
-def test_a_video_that_cannot_be_used_is_refused_with_the_cause(probe, tmp_path, name, make, cause):
+def test_a_video_that_cannot_be_used_is_refused_with_the_cause(
+    probe, pytestconfig, tmp_path, name, make, cause
+):
+    if "HEVC" in cause and pytestconfig.option.other_browser == "webkit":
+        pytest.skip("WebKit decodes HEVC")
     make(tmp_path / name)
     with pytest.raises(InputError, match=cause):
         probe.watched(tmp_path / name)

@@ -105,8 +105,9 @@ def _cameras(
     """By recording. What is `given` goes before what the file says."""
     names = {source.camera for source in sources}
     try:
-        data = files.read(Path(flowers), flowers_csv.MAX_BYTES) if flowers else b""
-        known = flowers_csv.read(data or b"") if flowers else {flowers_csv.ANY_CAMERA: given}
+        known = {flowers_csv.ANY_CAMERA: given}
+        if flowers:
+            known = flowers_csv.read(files.read_within(Path(flowers), flowers_csv.MAX_BYTES))
         chosen = {name: flowers_csv.choose(known, name, len(names) == 1) for name in names}
     except InputError as error:
         raise InputError(f"{flowers}: {error}") from error

@@ -72,9 +72,9 @@ def _references(classifiers: Iterable[PathLike]) -> References:
     own = []
     for path in map(Path, classifiers):
         try:
-            own.append(dw_xml.read(path.name, path.read_bytes()))
-        except (InputError, OSError) as error:
-            raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from error
+            own.append(dw_xml.read(path.name, files.read_within(path, dw_xml.MAX_BYTES)))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
     return replace(shipped_references(), own=tuple(own))
 
 

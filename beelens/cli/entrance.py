@@ -42,7 +42,7 @@ def _layout(args: argparse.Namespace) -> "Layout":
     layout = api.Layout()
     if args.zones:
         try:
-            layout = zones_json.read(files.head(args.zones, zones_json.MAX_BYTES))
+            layout = zones_json.read(files.read_within(args.zones, zones_json.MAX_BYTES))
         except InputError as error:
             raise InputError(f"{args.zones}: {error}") from error
     if args.entrance:

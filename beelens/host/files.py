@@ -61,6 +61,12 @@ def read(path: Path, limit: int) -> bytes | None:
         raise InputError(error.strerror) from error
 
 
+def read_within(path: Path, limit: int) -> bytes:
+    if (data := read(path, limit)) is None:
+        raise InputError(f"it is larger than the limit of {limit // 10**6} MB")
+    return data
+
+
 def fingerprint(paths: Iterable[Path], settings: str) -> str:
     """Changes with any of the files and with the settings."""
     try:

@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import av
 import numpy as np
+
+from bench.looping import looped
 
 MINUTES = (6, 60)
 
@@ -24,18 +25,7 @@ def _boxes(data: Path, path: Path, minutes: int) -> list[str]:
 
 def _video(data: Path, path: Path, minutes: int) -> list[str]:
     """The white board's minute, over and over."""
-    with av.open(str(path), "w") as out:
-        end = 0
-        for minute in range(minutes):
-            with av.open(str(data / "evaluate/entrance/videos/white-board.mp4")) as source:
-                if not minute:
-                    stream = out.add_stream_from_template(source.streams.video[0])
-                start = end
-                for packet in source.demux(video=0):
-                    if packet.pts is not None and packet.dts is not None:
-                        packet.pts, packet.dts = packet.pts + start, packet.dts + start
-                        packet.stream, end = stream, packet.dts + (packet.duration or 1)
-                        out.mux(packet)
+    looped(data / "evaluate/entrance/videos/white-board.mp4", path, minutes)
     return [str(path)]
 
 

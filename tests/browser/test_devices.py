@@ -1,5 +1,7 @@
 """A slow phone, and browsers that lack something."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -74,3 +76,19 @@ def test_without_webcodecs_wings_work_and_a_video_says_why_not(context, sheet, v
         expect(app.page.locator("[data-state=finished]")).to_contain_text(
             "a.mp4: this browser has no WebCodecs"
         )
+
+
+def test_the_runtime_is_the_one_without_webgpu():
+    """Safari's memory grows without end under the other builds."""
+    runtimes = [name for name in site.contents() if "ort" in name and name.endswith(".wasm")]
+    assert [re.sub(r"-[\w-]{8}\.wasm", "", name) for name in runtimes] == [
+        "assets/ort-wasm-simd-threaded"
+    ]
+
+
+def test_lasting_storage_is_asked_for_and_a_backup_offered(app, sheet):
+    app.page.evaluate("() => { navigator.storage.persist = async () => (window.asked = true); }")
+    app.measure([sheet("Hive.jpg", 2)])
+    app.go()
+    assert app.download("Back up everything").stat().st_size > 10_000
+    assert app.page.evaluate("window.asked")

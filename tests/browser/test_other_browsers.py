@@ -3,8 +3,6 @@
 import csv
 
 import pytest
-from selenium.common import StaleElementReferenceException
-from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from beelens.api import find_visits, measure_wings
@@ -20,21 +18,22 @@ KEEP_DOWNLOADS = """() => {
   URL.createObjectURL = (blob) => link((window.downloaded = blob));
   HTMLAnchorElement.prototype.click = () => (document.body.dataset.downloaded = true);
 }"""
+FIND = """([selector, text, press]) => {
+  const found = [...document.querySelectorAll(selector)].find((e) => e.innerText.includes(text));
+  if (press) found?.click();
+  return !!found;
+}"""
 
 
-def shown(tab, selector, text=""):
-    def found(driver):
-        return next(
-            (e for e in driver.find_elements(By.CSS_SELECTOR, selector) if text in e.text), None
-        )
-
-    waiting = WebDriverWait(tab.driver, PATIENCE / 2, 0.2, [StaleElementReferenceException])
-    return waiting.until(found, f"no {selector} says {text!r}")
+def shown(tab, selector, text="", press=False):
+    WebDriverWait(tab.driver, PATIENCE).until(
+        lambda _: tab.evaluate(FIND, [selector, text, press]), f"no {selector} says {text!r}"
+    )
 
 
 def table(tab, button):
     tab.evaluate(KEEP_DOWNLOADS)
-    shown(tab, "button", button).click()
+    shown(tab, "button:enabled", button, press=True)
     shown(tab, "[data-downloaded]")
     return list(csv.DictReader(tab.evaluate("() => downloaded.text()").splitlines()))
 
