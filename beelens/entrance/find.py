@@ -18,8 +18,8 @@ from beelens.views import Region, Size, View
 SURE = 0.5
 # The kinds that the model tells precisely enough to show, with the odds that it takes.
 KINDS: dict[str, float] = {}
-# Real ramps mostly score over 0.95, and a tree trunk up to 0.82.
-RAMP_SURE, RAMP_SIDE = 0.85, 192
+# The real ramps of the evaluation sets score over 0.95.
+RAMP_SURE, RAMP_SIDE = 0.9, 192
 # The lengths at which the pose model is shown bees. It learned 23 to 72 px.
 VIDEO_LENGTH, SHORTEST_SHOWN, LONGEST_SHOWN = 42, 24, 72
 # A still gets several looks: a length, and which of the eight turns and mirrorings.

@@ -9,9 +9,9 @@ import numpy as np
 from beelens.flowers import visits as tracking
 from beelens.flowers.bee_size import measured
 from beelens.flowers.cameras import NO_FLOWER, Camera
+from beelens.flowers.context import in_context
 from beelens.flowers.lookalikes import taught
 from beelens.flowers.recordings import Recording
-from beelens.flowers.restless import steadied
 from beelens.flowers.review import COUNTED, Review, Visit
 from beelens.flowers.scan import TOO_DARK
 from beelens.flowers.sightings import LIKELY, SURE, Flags, Part, Sightings, middle
@@ -69,7 +69,7 @@ class Scan:
     @cached_property
     def scores(self) -> Floats:
         """Each sighting's, before any review."""
-        return steadied(self.sightings, self.recording.frames, self.length)
+        return in_context(self.sightings, self.recording.frames, self.recording.size, self.length)
 
     @property
     def length(self) -> float:
@@ -182,7 +182,7 @@ def analyse(
     timeline = Timeline.of(scan.recording, camera, first)
     scores = taught(sightings, scan.scores, review, scan.length)
     # A lesson may bring a visit up, but none disappears unseen.
-    free = tracking.accepted(sightings, np.maximum(scores, scan.scores), scan.length)
+    free = np.maximum(scores, scan.scores) >= LIKELY
     bees = free & ((scores >= LIKELY) | (scores >= scan.scores - 0.01))
     for visit in review.decided:
         free[list(visit.seen)], bees[list(visit.seen)] = False, visit.status != "not a bee"

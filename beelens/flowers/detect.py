@@ -11,7 +11,7 @@ from beelens.ports import Pixels, SceneHost
 from beelens.views import Region, Size, View
 
 DETECTOR, BACKGROUND = "visitors", "background"
-# The detector knows bees of 14 to 50 px. It is as good from here up, and cost goes with area.
+# The detector knows bees of 14 to 50 px, and its cost goes with area.
 SMALLEST_BEE = 19
 # Until bees are seen. In 1080p, that suits bees of 28 to 100 px.
 USUAL_SIDE = 960

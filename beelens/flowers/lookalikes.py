@@ -8,8 +8,7 @@ from beelens.flowers.review import Review, Visit
 from beelens.flowers.sightings import Sightings
 from beelens.geometry import Floats, distances
 
-# Likeness falls from 1 to 0 between these distances of looks. On synthesised footage two views of
-# one thing are mostly within the first, and a bee and a plant mostly beyond the second.
+# Likeness falls from 1 to 0 between these distances of looks.
 ALIKE, UNLIKE = 1.6, 3.2
 # In log odds. A perfect likeness lifts a score of 0.08 over a half, or sinks one of 0.999 under it.
 LIFT, SINK = 2.5, 7.5

@@ -9,11 +9,10 @@ from itertools import groupby, pairwise, product
 import numpy as np
 
 from beelens.flowers.cameras import NO_FLOWER, Camera
-from beelens.flowers.sightings import LIKELY, Flags, Sightings
+from beelens.flowers.sightings import Flags, Sightings
 from beelens.flowers.timeline import Timeline
-from beelens.geometry import Floats, distances
 
-# Distances are in lengths of a bee, and were chosen on synthesised sequences.
+# Distances are in lengths of a bee.
 # A bee that hangs on a flower has its centre up to this far outside the outline.
 MARGIN = 0.5
 # A flying bee covers dozens of lengths in a second, so one that is still this near has landed.
@@ -22,22 +21,6 @@ STAY, STAY_SECONDS = 1.25, 0.9
 WALK, WALK_ON_FLOWER = 2.0, 6.0
 # A bee in the air this near, just after a flower's bee was last seen, is that bee leaving.
 TAKE_OFF = 6.0
-# A sighting this weak still counts, where a likely one is at the same place a frame or two away.
-WEAK, WEAK_FRAMES = 0.2, 2
-
-
-def accepted(sightings: Sightings, scores: Floats, length: float) -> Flags:
-    """Which sightings count as bees."""
-    frames, centres, likely = sightings.frame, sightings.centre, scores >= LIKELY
-    result = likely.copy()
-    weak = np.flatnonzero((scores >= WEAK) & ~likely)
-    firsts = np.searchsorted(frames, frames[weak] - WEAK_FRAMES)
-    stops = np.searchsorted(frames, frames[weak] + WEAK_FRAMES, "right")
-    for index, first, stop in zip(weak.tolist(), firsts.tolist(), stops.tolist(), strict=True):
-        if likely[first:stop].any():
-            near = distances(centres[first:stop], centres[index]) < 0.6 * length
-            result[index] = (near & likely[first:stop]).any()
-    return result
 
 
 @dataclass(frozen=True)

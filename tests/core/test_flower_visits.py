@@ -32,7 +32,12 @@ LINKING = {
     ),
     "two bees": (bee(range(10, 15), 80) + bee(range(12, 20), 120), [("A", 10, 14), ("A", 12, 19)]),
     "faint beside a clear one": (bee([10]) + bee([11], score=0.3), [("A", 10, 11)]),
-    "only faint": (bee(range(10, 15), score=0.3), []),
+    "a run of doubtful ones": (bee(range(10, 15), score=0.35), [("A", 10, 14)]),
+    "only faint": (bee(range(10, 15), score=0.15), []),
+    "a faint thing next to a bee": (
+        bee(range(10, 15)) + bee(range(10, 15), 120, score=0.2),
+        [("A", 10, 14)],
+    ),
 }
 
 
@@ -154,7 +159,7 @@ def test_rejecting_a_leaf_sinks_its_lookalikes_and_no_bee():
 
 def test_marking_a_bee_brings_up_its_lookalikes():
     faint = bee([10, 11, 12, 50, 51], score=0.15, look=2) + bee([70, 71], score=0.15, look=3)
-    analysis = analysed(faint)
+    analysis = analysed(faint, frames=600)
     assert spans(analysis) == []
     taught = after(analysis, edits.add(analysis, 11, 103, 98))
     found = [(visit.first, visit.last, visit.status) for visit in taught.visits]
@@ -172,6 +177,11 @@ def test_a_restless_place_counts_for_less_and_a_busy_flower_does_not():
     bud = bee(range(0, 100, 2), 500, 300, 0.1) + bee([41, 43], 503, 300, 0.8)
     busy = bee(range(5, 90)) + bee([41, 43], 200, 100, 0.8)
     assert spans(analysed(bud + busy)) == [("A", 5, 89), ("B", 41, 43)]
+
+
+def test_a_doubtful_thing_at_the_picture_s_edge_is_no_bee():
+    seen = bee([10, 11], 2, score=0.7) + bee([30, 31], 300, score=0.7)
+    assert spans(analysed(seen, Camera("cam"))) == [("whole picture", 30, 31)]
 
 
 def test_recall_is_estimated_from_random_empty_stretches():

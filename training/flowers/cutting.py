@@ -30,7 +30,7 @@ SETS = {
     "entrance/front-view": 112,
     "entrance/white-board": 80,
 }
-# Below this, SAM's own estimate of its mask went with lost abdomens and attached petals.
+# SAM's own estimate of its mask.
 LEAST_QUALITY = 0.6
 
 

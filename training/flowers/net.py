@@ -18,7 +18,7 @@ WIDE = 2 * SWAY + (POINTS - 1) * SPACING + 2
 MOST_BEES = 24
 LOWEST_PROPOSAL = 0.15
 # In log odds. Training shows a bee in every few places, and footage one in hundreds.
-RARITY = 1.0
+RARITY = 1.5
 TYPICAL_SIDE = 22.0
 # Columns of the close look.
 SCORE, OFFSET, LOG_SIZE = 0, slice(1, 3), slice(3, 5)
