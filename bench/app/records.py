@@ -26,11 +26,11 @@ def _multiplied(backup: Path, path: Path, count: int) -> Path:
             for table in TABLES:
                 rows = json.loads(old.read(f"{table}/0.json"))
                 for row in rows:
-                    if table != "colonies":
-                        jpeg = old.read(f"images/{row['id']}.jpg")
-                        new.writestr(f"images/{row['id']}{copy}.jpg", jpeg)
+                    image = f"images/{row['id']}.jpg"
                     for key in row.keys() & {"id", "colonyId", "sheetId", "name", "fingerprint"}:
-                        row[key] += str(copy)
+                        row[key] = f"{copy:08}{row[key][8:]}"
+                    if table != "colonies":
+                        new.writestr(f"images/{row['id']}.jpg", old.read(image))
                 new.writestr(f"{table}/{copy}.json", json.dumps(rows))
         manifest = json.loads(old.read("beelens.json")) | {"entries": new.namelist()}
         new.writestr("beelens.json", json.dumps(manifest))
@@ -51,7 +51,8 @@ def _colonies(app: App, backup: Path, count: int) -> None:
     app.go("settings")
     with _timed(app, count, "Restore colonies"):
         page.get_by_label("Restore a backup").set_input_files(backup)
-        page.wait_for_selector(".notice:has-text('Restored')")
+        if "Restored" not in (answer := page.inner_text(".notice")):
+            raise RuntimeError(answer)
     with _timed(app, count, "Rank them, the first time"):
         app.go()
         page.wait_for_selector(ranked)

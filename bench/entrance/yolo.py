@@ -8,6 +8,7 @@ ultralytics is AGPL, so nothing outside `bench` imports this.
 
 import os
 import sys
+import threading
 from itertools import product
 from typing import Any, ClassVar
 from unittest import mock
@@ -37,6 +38,8 @@ with mock.patch.object(Image, "open", Image.open):
 # Half of ultralytics' default for two points, which is too loose to place them well.
 LOSS_SIGMA = 0.25
 OVERLAP = 0.7
+# A model keeps the anchors of the last size that it saw, so it takes one picture at a time.
+_ANCHORS = threading.Lock()
 
 
 class Yolo(nn.Module):
@@ -49,7 +52,8 @@ class Yolo(nn.Module):
 
     def proposals(self, image: Tensor) -> Tensor:
         """[anchors, 5 + 3 points]: centre, size, score and points, from the picture's corner."""
-        return self.yolo(image)[0][0].T  # type: ignore[no-any-return]
+        with _ANCHORS:
+            return self.yolo(image)[0][0].T  # type: ignore[no-any-return]
 
     def losses(
         self, images: Tensor, boxes: Tensor, points: Tensor, used: Tensor

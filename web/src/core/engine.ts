@@ -20,7 +20,7 @@ const loader = (address: string) => `
   addEventListener("message", hold);
   import(${JSON.stringify(address)}).then(() => {
     removeEventListener("message", hold);
-    for (const event of early) dispatchEvent(event);
+    for (const { data, ports } of early) dispatchEvent(new MessageEvent("message", { data, ports }));
   }, (error) => reportError(error));`;
 
 /** A worker loaded from a file obeys only that file's headers. One from a blob obeys the page's policy. */

@@ -1,18 +1,33 @@
+import { type Remote, wrap } from "comlink";
 import { useState } from "preact/hooks";
+import { spawn } from "../core/engine";
+import type { Backups } from "../store/backup.worker";
+import backupUrl from "../store/backup.worker?worker&url";
 import { wipe } from "../store/db";
-import { counted, downloadStream, FileButton } from "../ui/files";
+import { counted, download, FileButton } from "../ui/files";
 import { useAnswer } from "../ui/hooks";
 import { complain, tell } from "../ui/notices";
+
+let worker: { backups: Remote<Backups>; broken: Promise<never> } | undefined;
+
+/** The worker stays, since a blob may not outlast the one that made it. */
+function inWorker<T>(work: (backups: Remote<Backups>) => Promise<T>): Promise<T> {
+  if (!worker) {
+    let failed: (error: Error) => void;
+    const broken = new Promise<never>((_, reject) => {
+      failed = reject;
+    });
+    worker = { backups: wrap<Backups>(spawn(backupUrl, (error) => failed(error))), broken };
+  }
+  return Promise.race([work(worker.backups), worker.broken]);
+}
 
 export function BackupButton() {
   const [busy, setBusy] = useState(false);
   async function backUp() {
     setBusy(true);
-    const { writeBackup } = await import("../store/backup");
-    await downloadStream(
-      `beelens-backup-${new Date().toISOString().slice(0, 10)}.zip`,
-      writeBackup,
-    ).finally(() => setBusy(false));
+    const content = await inWorker((backups) => backups.write()).finally(() => setBusy(false));
+    download(`beelens-backup-${new Date().toISOString().slice(0, 10)}.zip`, content);
   }
   return (
     <button type="button" disabled={busy} onClick={backUp}>
@@ -27,8 +42,7 @@ export function Backup() {
 
   async function restore([file]: File[]) {
     setBusy(true);
-    const { restoreBackup } = await import("../store/backup");
-    await restoreBackup(file).then(
+    await inWorker((backups) => backups.restore(file)).then(
       ({ colonies, recordings, stills, flowerRuns }) => {
         const others = (
           [
@@ -37,9 +51,9 @@ export function Backup() {
             [flowerRuns, "flower run"],
           ] as const
         )
-          .filter(([rows]) => rows.length)
-          .map(([rows, noun]) => counted(rows.length, noun));
-        tell(`Restored ${[counted(colonies.length, "colony", "colonies"), ...others].join(", ")}.`);
+          .filter(([rows]) => rows)
+          .map(([rows, noun]) => counted(rows, noun));
+        tell(`Restored ${[counted(colonies, "colony", "colonies"), ...others].join(", ")}.`);
       },
       (error) => complain(error, file.name),
     );

@@ -149,7 +149,9 @@ export async function restoreBackup(file: Blob): Promise<Tables> {
     return backup.tables;
   } catch (error) {
     await db.images.bulkDelete(added);
-    if (error instanceof InputError || isFull(error)) throw error;
+    if (error instanceof InputError) throw error;
+    // Only a name and a message cross to the page, and Dexie may hold the cause deeper.
+    if (isFull(error)) throw new Error("the storage quota is used up");
     throw new InputError(
       `it is damaged, or is no beelens backup (${(error as Error).message}). Nothing was changed`,
     );

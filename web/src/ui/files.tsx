@@ -1,5 +1,6 @@
 /** Getting files from the user, and giving them files. */
 import type { ComponentChildren } from "preact";
+import { blobOf } from "../store/streams";
 
 export function download(name: string, content: Blob): void {
   const link = Object.assign(document.createElement("a"), {
@@ -10,15 +11,8 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
 }
 
-/** The browser moves a large blob to disk as it grows, so the file is never all in memory. */
-export async function downloadStream(
-  name: string,
-  write: (target: WritableStream) => Promise<void>,
-) {
-  const { readable, writable } = new TransformStream();
-  const [content] = await Promise.all([new Response(readable).blob(), write(writable)]);
-  download(name, content);
-}
+export const downloadStream = async (name: string, write: Parameters<typeof blobOf>[0]) =>
+  download(name, await blobOf(write));
 
 interface FileButtonProps {
   children: ComponentChildren;

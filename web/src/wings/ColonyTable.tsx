@@ -1,4 +1,5 @@
 /** All colonies side by side, best first. */
+import { computed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { call } from "../core/engine";
 import type { Spread, Summary } from "../core/types";
@@ -6,6 +7,7 @@ import { byName } from "../store/colonies";
 import { db } from "../store/db";
 import type { ColonyRow, Settings } from "../store/schema";
 import { useAnswer, useLive } from "../ui/hooks";
+import { batch } from "./batch";
 import { Downloads, save } from "./Downloads";
 import { StandardPicker } from "./StandardPicker";
 import { summaryOf } from "./summaries";
@@ -16,6 +18,8 @@ const COLUMNS = [
   ["discoidal_shift", "Discoidal shift (°)", 1],
 ] as const;
 type Index = (typeof COLUMNS)[number][0];
+
+const measuring = computed(() => batch.value?.state === "running");
 
 function Mean({ spread, decimals }: { spread?: Spread; decimals: number }) {
   const [mean, low, high] = [spread?.mean, spread?.low, spread?.high].map((value) =>
@@ -101,7 +105,9 @@ export function ColonyTable({ colonies, settings }: { colonies: ColonyRow[]; set
     async () => (await db.summaries.toArray()).map((row) => row.stamp).join(),
     [],
   );
-  const result = useAnswer(() => ranked(shown, settings), [colonies, settings, apiary, stamps]);
+  // Every wing that a batch saves would have its colony worked out anew.
+  const changes = measuring.value ? null : stamps;
+  const result = useAnswer(() => ranked(shown, settings), [colonies, settings, apiary, changes]);
   const mean = (line: Line) => (order && line.summary?.spreads[order].mean) ?? 1e9;
   const lines: Line[] = (result?.lines ?? shown.map((colony) => ({ colony }))).toSorted(
     (a, b) => mean(a) - mean(b),

@@ -22,6 +22,8 @@ export interface Batch {
 }
 
 const LATEST = 4;
+/** Drawing the latest wings costs more than measuring one. */
+const REDRAW_MS = 1000;
 
 export const batch = signal<Batch | null>(null);
 /** The files of this visit by sheet, for adding a missed wing. Only previews are stored. */
@@ -84,6 +86,7 @@ async function work(drop: Drop, into?: ColonyRow) {
       : [{ path: "The folder", problem: "it holds no picture or table" }];
     show({ total: paths.length, done: done.length, repeated: done.length, problems });
 
+    let drawn = 0;
     const keep = async (reading: Reading) => {
       const { path, problem } = reading;
       const worthKeeping = reading.wings.length || reading.preview;
@@ -98,11 +101,10 @@ async function work(drop: Drop, into?: ColonyRow) {
           ...state.problems,
           { path, problem, sheetId: reading.preview ? saved?.sheetId : undefined },
         ];
-      show({
-        done: state.done + 1,
-        wings: state.wings + wings.length,
-        latest: [...wings, ...state.latest].slice(0, LATEST),
-      });
+      if (wings.length && Date.now() - drawn > REDRAW_MS) {
+        [state.latest, drawn] = [[...wings, ...state.latest].slice(0, LATEST), Date.now()];
+      }
+      show({ done: state.done + 1, wings: state.wings + wings.length });
     };
     const loose = `Wings of ${new Date().toLocaleDateString(undefined, { dateStyle: "medium" })}`;
     await run(
