@@ -61,7 +61,7 @@ async def _look(scene: Scene, scale: float, turn: int = 0) -> Bees:
     view, to_picture = pose_view(scene.size, scale, turn)
     (outputs,) = await scene.run("pose", [view])
     bees = Bees.from_rows(outputs["bees"]).moved(to_picture)
-    return bees[((bees.centre > -1) & (bees.centre < scene.size)).all(1)]
+    return bees[np.asarray(((bees.centre > -1) & (bees.centre < scene.size)).all(1))]
 
 
 async def find_length(scenes: Sequence[Scene]) -> float | None:

@@ -13,7 +13,7 @@ def _pair(element: ElementTree.Element) -> Floats:
     points = [point.split(",") for point in element.attrib["points"].split(";")]
     if len(points) != 2:
         raise InputError(f"a bee takes two points, and “{element.attrib['points'][:40]}” is not so")
-    return np.array(points, dtype=float).reshape(2, 2) - 0.5
+    return np.asarray(np.array(points, dtype=float).reshape(2, 2) - 0.5)
 
 
 def _bees(image: ElementTree.Element) -> Bees:

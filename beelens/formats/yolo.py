@@ -31,8 +31,8 @@ def _read(data: bytes, size: Size, count: int) -> tuple[Floats, Floats, Floats]:
             )
         given = np.reshape(values[5:] or [0.0] * 2 * count, (count, -1))
         # Without flags, YOLO marks an absent point by 0 0.
-        absent = given[:, 2] == 0 if given.shape[1] == 3 else ~given.any(1)
-        row = np.append(values[:5], np.where(absent[:, None], np.nan, given[:, :2]))
+        absent = np.asarray(given[:, 2] == 0 if given.shape[1] == 3 else ~given.any(1))
+        row = np.append(np.array(values[:5]), np.where(absent[:, None], np.nan, given[:, :2]))
         if not (row[3:5] > 0).all() or np.isnan(row[:5]).any():
             raise InputError(f"line {line} has no box")
         if (np.abs(row[1:]) > _LARGEST_SHARE).any():
