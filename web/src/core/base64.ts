@@ -12,5 +12,7 @@ export function toBase64(bytes: Uint8Array): string {
 
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
-  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
 }

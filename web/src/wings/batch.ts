@@ -24,6 +24,8 @@ export interface Batch {
 const LATEST = 4;
 /** Drawing the latest wings costs more than measuring one. */
 const REDRAW_MS = 1000;
+/** More would freeze the page. */
+const RECALLED_AT_ONCE = 50;
 
 export const batch = signal<Batch | null>(null);
 /** The files of this visit by sheet, for adding a missed wing. Only previews are stored. */
@@ -70,17 +72,18 @@ async function work(drop: Drop, into?: ColonyRow) {
     const paths = await pathsOf(drop);
     const prints = new Map<string, string>();
     const done: string[] = [];
-    await Promise.all(
-      paths.map(async (path) => {
-        prints.set(path, await fingerprint(path, drop.files.get(path) as File));
-        // So that dropping the same files again goes on where an interrupted run stopped.
-        const before = await readBefore(prints.get(path) as string);
-        if (!before) return;
-        done.push(path);
-        colonies.set(before.group, before.colony);
-        touched.add(before.colony.id);
-      }),
-    );
+    // So that dropping the same files again goes on where an interrupted run stopped.
+    const recall = async (path: string) => {
+      prints.set(path, await fingerprint(path, drop.files.get(path) as File));
+      const before = await readBefore(prints.get(path) as string);
+      if (!before) return;
+      done.push(path);
+      colonies.set(before.group, before.colony);
+      touched.add(before.colony.id);
+    };
+    for (let at = 0; at < paths.length; at += RECALLED_AT_ONCE) {
+      await Promise.all(paths.slice(at, at + RECALLED_AT_ONCE).map(recall));
+    }
     const problems = paths.length
       ? []
       : [{ path: "The folder", problem: "it holds no picture or table" }];
