@@ -42,12 +42,9 @@ class Saving:
         options = index_first if path.suffix in (".mp4", ".mov") else {}
         with av.open(str(path), "w", options=options) as container:
             container.metadata.update(self.tags)
-            settings = {
-                "crf": "14",
-                "g": "15",
-                "x265-params": "log-level=none",
-                "qmax": "3" if self.codec == "mjpeg" else "20",
-            }
+            quality = {"qmax": "3"} if self.codec == "mjpeg" else {"qmax": "20", "crf": "14"}
+            quiet = {"x265-params": "log-level=none"} if self.codec == "libx265" else {}
+            settings = {"g": "15"} | quality | quiet
             stream = container.add_stream(self.codec, rate, settings)
             assert isinstance(stream, av.VideoStream)
             stream.pix_fmt = self.pixels

@@ -1,5 +1,6 @@
 """Questions that the app asks about stored wings, and about folders."""
 
+import json
 from base64 import b64decode, b64encode
 from dataclasses import replace
 from functools import cache
@@ -85,8 +86,8 @@ def _file(name: str, data: bytes) -> Json:
     return {"name": name, "base64": b64encode(data).decode()}
 
 
-def wings_file(kind: str, colonies: list[Json]) -> Json:
-    wings = [wing for colony in colonies for wing in to_colony(colony).wings]
+def wings_file(kind: str, colonies: list[bytes]) -> Json:
+    wings = [wing for colony in colonies for wing in to_colony(json.loads(colony)).wings]
     return _file(
         *(("wings.csv", wings_csv.write(wings)) if kind == "csv" else exports.table(kind, wings))
     )

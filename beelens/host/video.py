@@ -51,7 +51,7 @@ def _open(path: Path) -> InputContainer:
     if not files.head(path, 1):
         raise InputError("the file is empty")
     try:
-        container = av.open(f"file:{path}", container_options=_OPTIONS, metadata_errors="replace")
+        container = av.open(f"file:{path}", container_options=_OPTIONS)
     except av.FFmpegError as error:
         raise InputError(footage.NOT_A_VIDEO) from error
     if not container.streams.video:

@@ -68,7 +68,9 @@ class Yolo(nn.Module):
             "bboxes": torch.cat([boxes[:, :2] + 0.5 + boxes[:, 2:] / 2, boxes[:, 2:]], 1) / side,
             "keypoints": torch.cat([(points.nan_to_num() + 0.5) / side, seen], 2),
         }
-        totals, names = self.yolo.loss(labels)
+        # It decodes points in the network's own precision, and bf16 would round them to pixels.
+        with torch.autocast("cuda", enabled=False):
+            totals, names = self.yolo.loss(labels)
         return dict(zip(names, totals / len(images), strict=True))
 
 

@@ -210,6 +210,7 @@ def test_exports_and_imports(app, sheet, tmp_path):
     app.measure([tmp_path / name for name in ("a.tps", "b.csv", "cbeewing.csv", "letter.jpg")])
     expect(page.locator(".problems")).to_contain_text("letter.jpg: it is not a JPEG")
     page.get_by_label("Choose a folder").set_input_files(tmp_path / "folder")
+    page.wait_for_selector(".report")
     expect(page.locator(".wing-card .badge").first).to_contain_text("imported")
     origins = [wing["record"]["origin"] for wing in stored(app)["wings"]]
     assert [origins.count(origin) for origin in ("measured", "imported", "table")] == [4, 12, 2]

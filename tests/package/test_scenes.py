@@ -84,6 +84,12 @@ def test_when_a_recording_began(tmp_path, tags, created):
     assert watched(videos.Saving(tags=tags).save(tmp_path / "a.mov", FILM[:2])).created == created
 
 
+def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = videos.Saving(tags={"title": "Bienenstock"}).save(tmp_path / "a.mov", FILM[:2])
+    path.write_bytes(path.read_bytes().replace(b"Bienenstock", "Bienenstöck".encode("latin-1")))
+    assert len(watched(path).frames) == 2
+
+
 @pytest.mark.parametrize(
     "name", ["orientation-6.jpg", "16-bit-colour.png", "palette.tif", "turned.png"]
 )

@@ -74,7 +74,7 @@ export interface Calls {
     classifiers: Encoded[];
   }): string;
   classes(given: Encoded): string[];
-  wings_file(given: { kind: "csv" | "identifly" | "tps"; colonies: ColonyRecord[] }): Encoded;
+  wings_file(given: { kind: "csv" | "identifly" | "tps"; colonies: Uint8Array[] }): Encoded;
   colonies_file(given: Ranked): Encoded;
   wing_pictures(given: {
     colony: ColonyRecord;

@@ -20,9 +20,11 @@ function distinct(colonies: ColonyRow[]): ColonyRow[] {
 }
 
 async function table(kind: "csv" | "identifly" | "tps", rows: ColonyRow[]) {
-  const colonies = await Promise.all(
-    distinct(rows).map(async (row) => recordOf(row, await wingsOf(row.id))),
-  );
+  // Turning them all into JSON at once would freeze the page.
+  const colonies = [];
+  for (const row of distinct(rows)) {
+    colonies.push(new TextEncoder().encode(JSON.stringify(recordOf(row, await wingsOf(row.id)))));
+  }
   save(await call("wings_file", { kind, colonies }));
 }
 
