@@ -47,23 +47,23 @@ class Saving:
             settings = {"g": "15"} | quality | quiet
             stream = container.add_stream(self.codec, rate, settings)
             assert isinstance(stream, av.VideoStream)
-            stream.pix_fmt = self.pixels
+            stream.cctx.pix_fmt = self.pixels
             tick = Fraction(1, _TICKS if self.times else rate)
-            stream.codec_context.time_base = tick
+            stream.cctx.time_base = tick
             if self.turns or self.mirrored:
                 stream.set_display_rotation(90 * self.turns, hflip=self.mirrored)
             levels = ColorRange.JPEG if self.full_range else ColorRange.MPEG
             if self.colours:
-                stream.codec_context.colorspace = {Colorspace.ITU709: 1}.get(self.colours, 6)
-                stream.codec_context.color_range = levels
-                stream.codec_context.color_primaries = stream.codec_context.color_trc = 1
+                stream.cctx.colorspace = {Colorspace.ITU709: 1}.get(self.colours, 6)
+                stream.cctx.color_range = levels
+                stream.cctx.color_primaries = stream.cctx.color_trc = 1
             for index, shown in enumerate(frames):
                 stored = np.rot90(shown[:, ::-1] if self.mirrored else shown, -self.turns)
                 frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(stored), "rgb24").reformat(
                     format=self.pixels, dst_colorspace=self.colours, dst_color_range=levels
                 )
                 if not index:
-                    stream.width, stream.height = frame.width, frame.height
+                    stream.cctx.width, stream.cctx.height = frame.width, frame.height
                 frame.pts = round(self.times[index] * _TICKS) if self.times else index
                 frame.time_base = tick
                 container.mux(stream.encode(frame))

@@ -27,7 +27,6 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--steps", type=int)
     parser.add_argument("--batch-size", type=int)
     parser.add_argument("--learning-rate", type=float)
-    parser.add_argument("--replay", type=int, default=0, help="earlier batches to add to each")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
     parser.add_argument("--workers", type=int, default=0, help="processes that make batches")
     args = parser.parse_args(argv)
@@ -40,7 +39,7 @@ def main(argv: list[str] | None = None) -> None:
         given = {name: getattr(args, name) for name in ("steps", "batch_size", "learning_rate")}
         recipe = replace(task.recipe(), **{k: v for k, v in given.items() if v is not None})
         init = args.init and args.init.name
-        run = Run(args.network, split, args.seed, recipe, init, settings, args.minutes, args.replay)
+        run = Run(args.network, split, args.seed, recipe, init, settings, args.minutes)
         options = {"device": args.device, "workers": args.workers, "pretrained": not args.scratch}
         train(task, run, args.out, init=args.init, **options)
     except InputError as error:

@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -28,7 +27,6 @@ STATE = "state.pt"
 PROGRESS = "progress.json"
 CHECKPOINTS = 30
 TIMED_CHECKPOINTS = 10
-KEPT_BATCHES = 1000
 
 
 @dataclass(frozen=True)
@@ -45,8 +43,6 @@ class Run:
     options: dict[str, str] = field(default_factory=dict)
     # The schedule is shortened to end within this time.
     minutes: float | None = None
-    # How many earlier batches join each new one.
-    replay: int = 0
 
 
 class _Batches(Dataset[Batch]):
@@ -56,13 +52,6 @@ class _Batches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         rng = np.random.default_rng([self.run.seed, step])
         return self.task.batch(rng, step, self.run.recipe.batch_size)
-
-
-def _with_earlier(batch: Batch, kept: deque[Batch], count: int) -> Batch:
-    """A GPU learns from samples far faster than the CPU makes them."""
-    kept.append(batch)
-    batches = [batch, *(kept[index] for index in torch.randint(len(kept), (count,)).tolist())]
-    return {name: torch.cat([one[name] for one in batches]) for name in batch}
 
 
 def predictor(network: nn.Module, outputs: tuple[str, ...]) -> Predict:
@@ -147,12 +136,9 @@ def train(
         _Batches(task, run), None, sampler=steps, num_workers=workers, pin_memory=on_gpu
     )
     progress = tqdm(batches, run.network, recipe.steps, initial=steps.start, mininterval=2)
-    kept: deque[Batch] = deque(maxlen=KEPT_BATCHES)
     for step, batch in zip(steps, progress, strict=True):
         torch.manual_seed(run.seed * recipe.steps + step)
         on_device = {name: value.to(device, non_blocking=True) for name, value in batch.items()}
-        if run.replay:
-            on_device = _with_earlier(on_device, kept, run.replay)
         with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu):
             losses = task.losses(network.train(), on_device)
         network.zero_grad()

@@ -5,6 +5,7 @@ from pathlib import Path
 from safetensors.torch import load_file
 from torch import nn
 
+from training.entrance.kind_task import KindTask
 from training.entrance.open_pose_task import OpenBeePoseTask, OpenPoseTask
 from training.entrance.pose_task import PoseTask, WidePoseTask
 from training.entrance.ramp_task import RampTask
@@ -17,6 +18,7 @@ from training.wings.landmark_tasks import OurTask, PeerTask
 TASKS: dict[str, type[Task]] = {
     "bee-pose": PoseTask,
     "bee-pose-wide": WidePoseTask,
+    "bee-kinds": KindTask,
     "openbeepose": OpenBeePoseTask,
     "openpose": OpenPoseTask,
     "entrance-ramp": RampTask,

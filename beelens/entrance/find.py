@@ -17,7 +17,7 @@ from beelens.views import Region, Size, View
 # Where F1 peaks on the evaluation sets.
 SURE = 0.5
 # The kinds that the model tells precisely enough to show, with the odds that it takes.
-KINDS: dict[str, float] = {}
+KINDS = {"pollen": 0.7}
 # The real ramps of the evaluation sets score over 0.95.
 RAMP_SURE, RAMP_SIDE = 0.9, 192
 # The lengths at which the pose model is shown bees. It learned 23 to 72 px.

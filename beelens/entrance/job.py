@@ -28,6 +28,8 @@ USUAL_LENGTHS, SEARCH_SECONDS = 14, 8
 RAMP_SECONDS = (0, 2, 4)
 # So many sightings in a chunk correct a length that is off by more than this factor.
 LENGTH_SIGHTINGS, LENGTH_SLACK = 100, 1.3
+# Fainter finds are mostly the entrance's dark edge, and would hold a track after its bee has gone.
+FAINTEST = 0.25
 # Two finds are one bee if this near along and across her, in her lengths, and at this slope.
 SAME_ALONG, SAME_ACROSS, SAME_TURN = 0.35, 0.15, 0.6
 
@@ -138,7 +140,8 @@ class _Watch:
             return before < 0 or int(time / period + 1e-6) > int(before / period + 1e-6)
 
         try:
-            bees = _distinct(await find.bees_at(scene, self._tracker.length / self._zoom))
+            bees = await find.bees_at(scene, self._tracker.length / self._zoom)
+            bees = _distinct(bees[bees.score >= FAINTEST])
             looks = passed(1 / drift.LOOKS_PER_SECOND)
             thumbnail = await scene.read(self._view) if looks else None
             early = not after and any(before < second <= time for second in RAMP_SECONDS)

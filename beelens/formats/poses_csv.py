@@ -8,7 +8,9 @@ from beelens.entrance.job import Still
 from beelens.formats import table
 from beelens.geometry import Floats
 
-COLUMNS = "file,frame,track,score,x,y,w,h,head_x,head_y,stinger_x,stinger_y,heading,time,filled"
+COLUMNS = (
+    "file,frame,track,score,x,y,w,h,head_x,head_y,stinger_x,stinger_y,heading,time,filled,pollen"
+)
 HEADER = table.write(COLUMNS.split(","), [])
 _POSE = "%.3f" + ",%.2f" * 8 + ",%.1f"
 
@@ -25,7 +27,7 @@ def _poses(bees: Bees) -> Floats:
 
 
 def of_still(file: str, bees: Bees) -> bytes:
-    return _rows(file, f"@,0,,{_POSE},,0\r\n", _poses(bees))
+    return _rows(file, f"@,0,,{_POSE},,0,%.2f\r\n", np.column_stack([_poses(bees), bees.pollen]))
 
 
 def picture(file: str, still: Still) -> bytes:
@@ -39,5 +41,5 @@ def picture(file: str, still: Still) -> bytes:
 def of_chunk(file: str, chunk: Chunk) -> bytes:
     frame = chunk.frame
     columns = [chunk.index[frame], chunk.track, _poses(chunk.bees), chunk.time[frame], ~chunk.seen]
-    values = np.column_stack(columns)[np.argsort(frame, kind="stable")]
-    return _rows(file, f"@,%d,%d,{_POSE},%.3f,%d\r\n", values)
+    values = np.column_stack([*columns, chunk.bees.pollen])[np.argsort(frame, kind="stable")]
+    return _rows(file, f"@,%d,%d,{_POSE},%.3f,%d,%.2f\r\n", values)

@@ -87,9 +87,9 @@ class LocalVideo:
     def _survey(self, container: InputContainer) -> None:
         """Reads every timestamp without decoding, so that a frame knows its index after a seek."""
         stream = container.streams.video[0]
-        if not stream.codec_context or not stream.time_base:
+        if not stream.cctx or not stream.time_base:
             raise InputError(footage.NO_FRAME)
-        footage.check_size((stream.width, stream.height))
+        footage.check_size((stream.cctx.width, stream.cctx.height))
         self._tick = float(stream.time_base)
         stamps, self._keys, end, self._torn = array("q"), array("q"), 0, False
         with contextlib.suppress(av.FFmpegError):
@@ -120,7 +120,7 @@ class LocalVideo:
         """Frames from that index on, with their indices. Damaged ones are left out."""
         with _open(self._path) as container, contextlib.suppress(av.FFmpegError):
             stream = container.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.cctx.thread_type = "AUTO"
             # A transport stream is sought by decoding time, and lands too late for that key frame.
             key = bisect_right(self._keys, self._stamps[first]) - 1
             if (key := key - (container.format.name == "mpegts")) > 0:

@@ -64,7 +64,7 @@ def save(path: Path, pictures: Iterable[Raster], rate: int = RATE) -> Path:
         stream = out.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "21", "g": "60"})
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             out.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(picture, np.uint8))))
         out.mux(stream.encode())
     return path

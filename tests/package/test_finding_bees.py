@@ -64,3 +64,11 @@ def test_the_blue_ramp(pose, data):
     assert figures["pck@0.5"] >= 0.96
     assert figures["pcp@0.3"] >= 0.9
     assert figures["swapped"] < 0.01
+
+
+def test_pollen_is_told_precisely_enough_to_be_shown(pose, data):
+    board = photos.read_camera(data / "train/entrance/wooden-board")
+    cases = accuracy.cases(pose, photos.split(board, "without-GH010991").test)
+    figures = accuracy.kinds(cases)[f"pollen@{find.KINDS['pollen']}"]
+    assert figures["precision"] >= 0.8
+    assert figures["recall"] >= 0.6

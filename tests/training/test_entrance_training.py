@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -19,6 +20,7 @@ from training.entrance import (
     data,
     drawn,
     guesses,
+    kind_net,
     open_pose_task,
     pose_loss,
     pose_net,
@@ -42,6 +44,7 @@ def folder(tmp_path_factory):
     for seed in range(10):
         image, bees = drawn.board(seed, 4, 48, SHAPE)
         Image.fromarray(image).save(folder / f"images/{seed}.png")
+        bees = replace(bees, pollen=np.arange(len(bees)) % 2.0)
         (folder / f"labels/{seed}.txt").write_bytes(yolo.write_bees(bees, SHAPE[::-1]))
         (folder / f"ramps/{seed}.txt").write_bytes(yolo.write_ramp(ramp, SHAPE[::-1]))
     return folder
@@ -93,7 +96,7 @@ def test_maps_that_fit_the_loss_decode_to_the_labels():
         stepper.zero_grad()
         sum(pose_loss.losses(maps, bees, torch.zeros(1, 12, 12, dtype=bool)).values()).backward()
         stepper.step()
-    found = Bees.from_rows(pose_net.decode(maps.detach()).numpy())
+    found = Bees.from_rows(np.pad(pose_net.decode(maps.detach()), ((0, 0), (0, 2))))
     found = found[found.score > 0.5]
     assert np.stack([found.head, found.stinger], 1) == pytest.approx(ends, abs=1)
 
@@ -135,6 +138,23 @@ def test_a_network_trains_exports_and_scores(folder, tmp_path, monkeypatch, netw
     assert "1 steps of 2" in (release / "README.md").read_text()
     assert "data" in json.loads((release / "eval-test.json").read_text())
     assert onnx.load(release / f"{stem}.onnx").opset_import[0].version == 17
+
+
+def test_the_close_look_has_the_head_at_the_top():
+    image = torch.zeros(1, 3, 64, 96)
+    image[..., 19:22, 69:72] = 1
+    crop = kind_net.upright(image, torch.tensor([[[70.0, 20, 40, 45]]]))[0, 0].numpy()
+    y, x = (np.average(axis, weights=crop) for axis in np.indices(crop.shape))
+    head = (kind_net.COLUMNS - 1) / 2, (kind_net.ROWS - 1 - kind_net.LENGTH) / 2
+    assert (x, y) == pytest.approx(head, abs=0.2)
+
+
+def test_training_the_kinds_leaves_the_poses_alone(folder, tmp_path):
+    shipped = shipped_releases()["pose"]
+    options = ["--init", str(shipped), "--steps", "2", "--batch-size", "4"]
+    train(["bee-kinds", "--data", str(folder), "--out", str(tmp_path), *options])
+    old, new = (load_network(run).state_dict() for run in (shipped, tmp_path))
+    assert {name.split(".")[0] for name in old if not old[name].equal(new[name])} == {"kinds"}
 
 
 @pytest.mark.parametrize("name", ["yolo11n-pose", "yolov8n-pose-ramp"])

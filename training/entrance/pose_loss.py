@@ -8,9 +8,6 @@ from training.entrance import pose_net
 from training.entrance.pose_net import STRIDE, TYPICAL_LENGTH
 from training.layers import cell_centres
 
-# Drones and pollen carriers are rare, so their examples count for more.
-RARE_WEIGHT = 2.0
-
 
 def _bumps(bees: Tensor, centres: Tensor) -> Tensor:
     """[batch, bees, cells]: 1 at the cell nearest each bee's centre, drawn out along its body."""
@@ -23,13 +20,13 @@ def _bumps(bees: Tensor, centres: Tensor) -> Tensor:
 
 
 def _wanted(bees: Tensor) -> Tensor:
-    """[batch, bees, 13]: the channels after the score, with places in cells from the origin."""
+    """[batch, bees, 11]: the channels after the score, with places in cells from the origin."""
     head, stinger = bees[..., 5:7], bees[..., 7:9]
     length = (head - stinger).norm(dim=-1, keepdim=True)
     cos, sin = ((head - stinger) / length).split(1, -1)
     places = torch.cat([bees[..., 1:3] + bees[..., 3:5] / 2, (head + stinger) / 2], -1) / STRIDE
     sizes = (torch.cat([bees[..., 3:5], length], -1).clamp(min=6) / TYPICAL_LENGTH).log()
-    return torch.cat([places, sizes, cos, sin, cos**2 - sin**2, 2 * cos * sin, bees[..., 9:]], -1)
+    return torch.cat([places, sizes, cos, sin, cos**2 - sin**2, 2 * cos * sin], -1)
 
 
 def losses(maps: Tensor, bees: Tensor, unknown: Tensor) -> dict[str, Tensor]:
@@ -49,12 +46,10 @@ def losses(maps: Tensor, bees: Tensor, unknown: Tensor) -> dict[str, Tensor]:
     wanted = _wanted(bees).mT.gather(2, owner[:, None].expand(-1, pose_net.CHANNELS - 1, -1))
     wanted[:, :4] -= centres.repeat(2, 1) / STRIDE
     weight, wanted = weight * wanted.isfinite(), wanted.nan_to_num()
-    gaps = (maps[:, 1:12] - wanted[:, :11]).abs() * weight[:, :11]
-    kinds = F.binary_cross_entropy_with_logits(maps[:, 12:], wanted[:, 11:], reduction="none")
+    gaps = (maps[:, 1:] - wanted).abs() * weight
     return {
         "score": 1.5 * focal.sum() / count,
         "place": 0.5 * gaps[:, :4].sum(),
         "size": 0.7 * gaps[:, 4:6].sum() + 2 * gaps[:, 6].sum(),
         "direction": 0.8 * gaps[:, 7:9].sum() + 0.5 * gaps[:, 9:].sum(),
-        "kind": 0.5 * (kinds * weight[:, 11:] * (1 + (RARE_WEIGHT - 1) * wanted[:, 11:])).sum(),
     }

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from training.entrance.kind_net import KindNet
 from training.layers import Residual, conv, double, stage
 
 STRIDE = 8
@@ -13,9 +14,11 @@ LOWEST_SCORE = 0.1
 SCORE, CENTRE, MIDDLE, SIZE, LENGTH = 0, slice(1, 3), slice(3, 5), slice(5, 7), slice(7, 8)
 # The body's axis is learned at twice its angle, apart from which end is the head, so that doubt
 # about the head does not bend the axis.
-DIRECTION, AXIS, KINDS, CHANNELS = slice(8, 10), slice(10, 12), slice(12, 14), 14
+DIRECTION, AXIS, CHANNELS = slice(8, 10), slice(10, 12), 12
 # Cells this far apart, whose votes are closer than this share of a bee, see the same bee.
 WINDOW, SAME_BEE = 2, 0.25
+# In log odds. Training shows drones and pollen far more often than a hive does.
+RARITY = 1.5
 
 
 class Stem(nn.Module):
@@ -46,6 +49,7 @@ class PoseNet(nn.Module):
         )
         self.features = conv(fine, 48 * width, kernel=1)
         self.last = nn.Conv2d(48 * width, CHANNELS, 1)
+        self.kinds = KindNet()
         with torch.no_grad():
             self.last.weight.mul_(0.1)
             self.last.get_parameter("bias")[SCORE] = -3
@@ -57,11 +61,15 @@ class PoseNet(nn.Module):
         return self.last(self.features(fine + self.up(middle))).float()  # type: ignore[no-any-return]
 
     def forward(self, image: Tensor) -> tuple[Tensor]:
-        return (decode(self.maps(image)),)
+        """A row per bee, as `Bees.from_rows` takes it."""
+        rows = decode(self.maps(image))
+        # One more, since not every runtime convolves an empty batch.
+        ends = torch.cat([rows[:, 5:], rows.new_zeros(1, 4)])
+        return (torch.cat([rows, (self.kinds(image, ends[None])[:-1] - RARITY).sigmoid()], 1),)
 
 
 def decode(maps: Tensor) -> Tensor:
-    """A row per bee, as `Bees.from_rows` takes it."""
+    """A row per bee: score, box, head and stinger."""
     return _rows(_merged_peaks(maps))
 
 
@@ -92,4 +100,4 @@ def _rows(votes: Tensor) -> Tensor:
     half = F.normalize(toward + mirrored, dim=1) * votes[:, LENGTH].exp() * (TYPICAL_LENGTH / 2)
     ends = [votes[:, MIDDLE] + half, votes[:, MIDDLE] - half]
     corner = votes[:, CENTRE] - size / 2
-    return torch.cat([votes[:, :1].sigmoid(), corner, size, *ends, votes[:, KINDS].sigmoid()], 1)
+    return torch.cat([votes[:, :1].sigmoid(), corner, size, *ends], 1)
