@@ -15,7 +15,7 @@ from training.data_folder import MISSING, data_folder
 def _results(args: argparse.Namespace, scratch: Path) -> Iterable[object]:
     data = data_folder()
     if args.what == "app":
-        return [app.run(scratch, data, args.frames)]
+        return [app.run(scratch, data, args.frames, args.small)]
     if not data:
         sys.exit(MISSING)
     if args.what == "synthetic":
@@ -33,6 +33,7 @@ def main() -> None:
     parser.add_argument("--parts", type=Path, help="the folder from training.flowers.cutting")
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--frames", type=int, default=3600, help="for the app")
+    parser.add_argument("--small", action="store_true", help="for the app: 384x216, not 1080p")
     parser.add_argument("--keep", type=Path, help="a folder to keep the footage and results in")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

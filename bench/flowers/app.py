@@ -1,4 +1,4 @@
-"""Time and memory of the app on hours of 1080p JPEGs, from choosing the folder to the review."""
+"""Time and memory of the app on hours of JPEGs, from choosing the folder to the review."""
 
 import os
 import time
@@ -8,16 +8,22 @@ from pathlib import Path
 import psutil
 from PIL import Image
 
+from bench.app.watching import WATCH_TASKS, profile
 from bench.flowers.speed import footage
 from parity.app import App
-from parity.browser import chromium, hosted
+from parity.browser import hosted
+from training.flowers.sequences import TrueVisit, sample
 
 START = datetime(2025, 5, 1, 8)
 
 
-def _hours(scratch: Path, data: Path | None, frames: int) -> Path:
+def _hours(scratch: Path, data: Path | None, frames: int, small: bool) -> Path:
     """The same few frames again and again, a second apart by their names."""
-    stills = sorted(footage(scratch / "stills", data).iterdir())
+    if small:
+        sample(scratch / "stills", 120, [TrueVisit(0, 5, 14), TrueVisit(2, 60, 80)])
+    else:
+        footage(scratch / "stills", data)
+    stills = sorted((scratch / "stills").iterdir())
     for path in stills:
         # This drops the EXIF times, and keeps the compression.
         picture = Image.open(path)
@@ -30,14 +36,16 @@ def _hours(scratch: Path, data: Path | None, frames: int) -> Path:
     return folder
 
 
-def run(scratch: Path, data: Path | None, frames: int) -> dict[str, object]:
-    folder, megabytes = _hours(scratch, data, frames), []
-    with hosted() as address, chromium() as browser:
+def run(scratch: Path, data: Path | None, frames: int, small: bool) -> dict[str, object]:
+    folder, megabytes = _hours(scratch, data, frames, small), []
+    with hosted() as address, profile(scratch) as browser:
         app = App(browser.new_page(), address).ready()
         app.go("flowers")
         own = [p for p in psutil.Process().children(recursive=True) if "chrom" in p.name()]
         began, cpu = time.perf_counter(), sum(sum(p.cpu_times()[:2]) for p in own)
         app.page.get_by_label("Choose a folder").set_input_files(folder, timeout=0)
+        # Only now, since the automation itself lists the folder on the page's thread.
+        app.page.evaluate(WATCH_TASKS)
         while not app.page.locator(".answer").count():
             own = [process for process in own if process.is_running()]
             megabytes.append(sum(process.memory_full_info().pss for process in own) / 1e6)
@@ -45,11 +53,13 @@ def run(scratch: Path, data: Path | None, frames: int) -> dict[str, object]:
         seconds = time.perf_counter() - began
         cpu = sum(sum(process.cpu_times()[:2]) for process in own) - cpu
         answer = app.page.locator(".answer").inner_text()
+        longest = app.page.evaluate("sessionStorage.longest")
     step = -(-len(megabytes) // 10)
     peaks = [round(max(megabytes[i : i + step])) for i in range(0, len(megabytes), step)]
     return {
         "answer": answer,
         "seconds": round(seconds),
         "cpu": round(cpu),
+        "longest_task_ms": longest,
         "peak_mb_by_tenth": peaks,
     }

@@ -17,6 +17,7 @@ import type { Described, Part, Raw, Source } from "./types";
 const MODELS = ["visitors", "background"];
 /** As `flower_run.MAX_BYTES`, checked here so that a larger file is never read. */
 const MAX_RESULT_BYTES = 300e6;
+const BUSY_MS = 30;
 
 interface Batch {
   state: "running" | "finished" | "stopped";
@@ -63,13 +64,33 @@ async function known(print: string, found: Described): Promise<RunRow | undefine
   return matches[0];
 }
 
+/** A timer would wait for a second or more in a hidden tab. */
+const nextTask = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+
+/** The page stands still while the browser asks the disk for a size, so it gets a turn in between. */
+async function totalSize(files: Iterable<File>): Promise<number> {
+  let [total, since] = [0, performance.now()];
+  for (const file of files) {
+    total += file.size;
+    if (performance.now() - since < BUSY_MS) continue;
+    await nextTask();
+    since = performance.now();
+  }
+  return total;
+}
+
 async function watch(source: Source, drop: Drop, signal: AbortSignal): Promise<string | undefined> {
   const { folder, name } = source;
   const paths = source.files.map((file) => (folder === "." ? file : `${folder}/${file}`));
   const files = new Map(paths.map((path) => [path, drop.files.get(path) as File]));
-  const total = [...files.values()].reduce((sum, file) => sum + file.size, 0);
-  const print = `${total} ${await fingerprint(source.files[0], files.get(paths[0]) as File)}`;
   update({ now: { name, frame: 0, frames: 0 } });
+  const total = await totalSize(files.values());
+  const print = `${total} ${await fingerprint(source.files[0], files.get(paths[0]) as File)}`;
   let run = await db.flowerRuns.get({ fingerprint: print });
   if (!run) {
     const job = { given: { source }, files, signal };
