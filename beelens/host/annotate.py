@@ -89,5 +89,5 @@ async def mp4(
         async with aclosing(in_order(work, video.frames(), 4)) as frames:
             async for painted in frames:
                 out.mux(stream.encode(painted))
-                report(painted.time)
+                report(painted.time or 0)
         out.mux(stream.encode())

@@ -14,7 +14,7 @@ def upright(images: Tensor, ends: Tensor) -> Tensor:
     """[pictures * bees, 3, ROWS, COLUMNS] for heads and stingers [pictures, bees, 4]."""
     x, y = cell_centres(ROWS, COLUMNS, 1).to(images.device)[..., None]
     across, along = (x - (COLUMNS - 1) / 2) / LENGTH, (y - (ROWS - 1) / 2) / LENGTH
-    head, stinger = ends[:, :, None].split(2, 3)
+    head, stinger = torch.split(ends[:, :, None], 2, 3)
     down = stinger - head
     right = down[..., [1, 0]] * ends.new_tensor([1, -1])
     places = (head + stinger) / 2 + along * down + across * right

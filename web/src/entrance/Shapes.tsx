@@ -71,9 +71,9 @@ export function Outline({ kind, name, points, unit }: Outlined) {
 export const endsOf = (bee: BeeRow) =>
   [bee.slice(5, 7), bee.slice(7, 9)] as [head: Point, stinger: Point];
 
-export function Arrow({ ends: [head, stinger] }: { ends: Point[] }) {
+export function Arrow({ ends: [head, stinger], pollen }: { ends: Point[]; pollen?: boolean }) {
   return (
-    <g class="shape">
+    <g class={pollen ? "shape pollen" : "shape"}>
       <path class="grip" d={arrow(stinger, head)} />
       <Line d={arrow(stinger, head)} />
     </g>

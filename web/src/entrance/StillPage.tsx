@@ -13,7 +13,7 @@ import { Figures } from "./Results";
 import { Arrow, endsOf, newRamp, Outline, placed, turned } from "./Shapes";
 import { allStills, downloadBees } from "./StillList";
 import type { StillRow } from "./schema";
-import { KINDS, kindOf, StillEdits } from "./stillEdits";
+import { carries, KINDS, kindOf, StillEdits } from "./stillEdits";
 import { deleteStills } from "./store";
 
 /** A bee's index, the ramp, or the ends of a new bee that have been tapped so far. */
@@ -25,6 +25,7 @@ function Editor({ still }: { still: StillRow }) {
   const edits = useMemo(() => new StillEdits(id), [id]);
   const index = typeof chosen === "number" && chosen < bees.length ? chosen : -1;
   const [bee, tapped] = [bees[index], Array.isArray(chosen) ? chosen : undefined];
+  const carriers = bees.filter(carries).length;
   const setRamp = (corners: Point[] | null) => edits.change(() => ({ ramp: corners }));
   const add = (ends: Point[]) => edits.place(bees.length, ends).then(() => choose(bees.length));
   const step = (by: number) =>
@@ -62,7 +63,9 @@ function Editor({ still }: { still: StillRow }) {
       <>
         <PartImage owner={id} name="picture" size={size} />
         {ramp && chosen !== "ramp" && outline(ramp)}
-        {bees.map((row, i) => i !== index && <Arrow key={i} ends={endsOf(row)} />)}
+        {bees.map(
+          (row, i) => i !== index && <Arrow key={i} ends={endsOf(row)} pollen={carries(row)} />,
+        )}
         {ramp && chosen === "ramp" && (
           <Handles
             points={ramp}
@@ -156,7 +159,8 @@ function Editor({ still }: { still: StillRow }) {
       </Stage>
       <div class="report">
         <p class="answer" role="status">
-          {counted(bees.length, "bee")}.{!ramp && " No ramp was found."}
+          {counted(bees.length, "bee")}
+          {!!carriers && `, ${carriers} with pollen (pink)`}.{!ramp && " No ramp was found."}
         </p>
       </div>
       <div class="row">

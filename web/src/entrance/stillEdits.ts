@@ -15,6 +15,8 @@ const KIND_AT = 9;
 export const kindOf = (bee: (number | null)[]) =>
   bee[KIND_AT] ? "Drone" : bee[KIND_AT + 1] ? "Pollen carrier" : "Worker";
 
+export const carries = (bee: (number | null)[]) => kindOf(bee) === "Pollen carrier";
+
 export class StillEdits {
   readonly past: Marks[] = [];
   private queue: Promise<unknown> = Promise.resolve();
