@@ -33,7 +33,7 @@ async function creationTime(file: Blob): Promise<string> {
     const [view, kind] = [viewOf(head), textOf(head, 4, 4)];
     if (kind === "mvhd") {
       const seconds = head[8] ? view.getUint32(16) : view.getUint32(12);
-      return new Date((seconds - SECONDS_FROM_1904) * 1000).toISOString();
+      return seconds ? new Date((seconds - SECONDS_FROM_1904) * 1000).toISOString() : "";
     }
     const length = view.getUint32(0);
     at += kind === "moov" ? 8 : length === 1 ? Number(view.getBigUint64(8)) : length;
@@ -129,7 +129,7 @@ async function reelOf(file: Blob, input: Input): Promise<Reel | Refusal> {
     await input.getMetadataTags(),
     await track.getDurationFromMetadata(),
   ];
-  const created = raw?.creation_time ?? ((await creationTime(file)) || date?.toISOString());
+  const created = (await creationTime(file)) || (raw?.creation_time ?? date?.toISOString());
   return {
     size: [await track.getCodedWidth(), await track.getCodedHeight()],
     orientation: orientationOf(await track.getRotation(), await track.getFlip()),
