@@ -40,15 +40,20 @@ def processor_seconds() -> float:
     return float(sum(sum(process.cpu_times()[:2]) for process in _processes()))
 
 
+def memory_bytes() -> int:
+    """The sum of proportional set sizes over all of the browser's processes."""
+    return sum(process.memory_full_info().pss for process in _processes())
+
+
 @contextmanager
 def peak_memory(every: float = 0.5) -> Iterator[list[float]]:
-    """The largest sum of proportional set sizes over all of the browser's processes, in GB."""
+    """The most that `memory_bytes` reaches, in GB."""
     peak, stop = [0.0], threading.Event()
 
     def watch() -> None:
         while not stop.wait(every):
             with suppress(psutil.Error):
-                peak[0] = max(peak[0], sum(p.memory_full_info().pss for p in _processes()) / 1e9)
+                peak[0] = max(peak[0], memory_bytes() / 1e9)
 
     threading.Thread(target=watch).start()
     try:

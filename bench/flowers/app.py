@@ -5,10 +5,9 @@ import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
-import psutil
 from PIL import Image
 
-from bench.app.watching import WATCH_TASKS, profile
+from bench.app.watching import WATCH_TASKS, memory_bytes, processor_seconds, profile
 from bench.flowers.speed import footage
 from parity.app import App
 from parity.browser import hosted
@@ -41,17 +40,15 @@ def run(scratch: Path, data: Path | None, frames: int, small: bool) -> dict[str,
     with hosted() as address, profile(scratch) as browser:
         app = App(browser.new_page(), address).ready()
         app.go("flowers")
-        own = [p for p in psutil.Process().children(recursive=True) if "chrom" in p.name()]
-        began, cpu = time.perf_counter(), sum(sum(p.cpu_times()[:2]) for p in own)
+        began, cpu = time.perf_counter(), processor_seconds()
         app.page.get_by_label("Choose a folder").set_input_files(folder, timeout=0)
         # Only now, since the automation itself lists the folder on the page's thread.
         app.page.evaluate(WATCH_TASKS)
         while not app.page.locator(".answer").count():
-            own = [process for process in own if process.is_running()]
-            megabytes.append(sum(process.memory_full_info().pss for process in own) / 1e6)
+            megabytes.append(memory_bytes() / 1e6)
             app.page.wait_for_timeout(2000)
         seconds = time.perf_counter() - began
-        cpu = sum(sum(process.cpu_times()[:2]) for process in own) - cpu
+        cpu = processor_seconds() - cpu
         answer = app.page.locator(".answer").inner_text()
         longest = app.page.evaluate("sessionStorage.longest")
     step = -(-len(megabytes) // 10)
