@@ -25,7 +25,7 @@ NUMPY_PLATFORM = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0
 # What the core never imports. This halves the download.
 NUMPY_UNUSED = re.compile(
     r"/tests/|_tests\.|_simd\.|\.(pyi|pxd|h|a)$|"
-    r"^numpy/(f2py|fft|random|ma|polynomial|testing|doc|_pyinstaller|_core/(include|lib))/"
+    r"^numpy/(f2py|fft|random|polynomial|testing|doc|_pyinstaller|_core/(include|lib))/"
 )
 CORE_UNUSED = re.compile(r"^beelens/(host/|cli/|api[./]|beesam|__main__\.py)")
 

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from beelens import browser
 
-importlib.import_module("encodings.utf_8_sig")
+for name in ("encodings.utf_8_sig", "numpy.ma"):
+    importlib.import_module(name)
 for module in pkgutil.iter_modules(browser.__path__, "beelens.browser."):
     importlib.import_module(module.name)
 

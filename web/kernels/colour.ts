@@ -1,6 +1,6 @@
 /**
  * The loops over a colour picture's pixels, in AssemblyScript for WebAssembly's SIMD. In plain
- * JavaScript they take longer than the models. `src/host/pictures/scene.ts` calls them.
+ * JavaScript they take longer than the models. `src/runtime/pictures/scene.ts` calls them.
  *
  * A pixel is four bytes, of which the last is unused. Loops may read and write up to 32 bytes past
  * a row's end.

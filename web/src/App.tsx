@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import { started } from "./core/engine";
-import { offline, updateWaiting } from "./offline";
+import { started } from "./runtime/engine";
 import { SettingsPage } from "./settings/SettingsPage";
-import { lazy } from "./ui/Lazy";
-import { Notices } from "./ui/notices";
-import { route } from "./ui/route";
+import { lazy } from "./shell/Lazy";
+import { Notices } from "./shell/notices";
+import { offline, updateWaiting } from "./shell/offline";
+import { route } from "./shell/route";
 import { BatchPanel } from "./wings/BatchPanel";
 import { ColonyPage } from "./wings/ColonyPage";
 import { HomePage } from "./wings/HomePage";

@@ -1,12 +1,12 @@
 import "../../beelens/report/report.css";
-import "./ui/app.css";
+import "./shell/app.css";
 import "./wings/wings.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
-import { busy, startEngine, started } from "./core/engine";
-import { storeApp, storeRest } from "./offline";
-import { complain } from "./ui/notices";
+import { busy, startEngine, started } from "./runtime/engine";
+import { complain } from "./shell/notices";
+import { storeApp, storeRest } from "./shell/offline";
 
 addEventListener("unhandledrejection", (event) => complain(event.reason));
 // A file dropped where no job takes it would replace the page.

@@ -1,8 +1,8 @@
 /** Lets the parity suite and the benchmarks drive the same workers that the app uses. */
-import { fromBase64, toBase64 } from "./core/base64";
-import { run, runJob, startEngine, started } from "./core/engine";
-import type { Reading } from "./core/types";
-import type { View } from "./host/views";
+import { fromBase64, toBase64 } from "./runtime/base64";
+import { run, runJob, startEngine, started } from "./runtime/engine";
+import type { Reading } from "./runtime/types";
+import type { View } from "./runtime/views";
 
 startEngine();
 

@@ -1,16 +1,16 @@
 /** Aiming the camera, and its picture while it counts or films. */
 import { useEffect, useRef, useState } from "preact/hooks";
-import { db } from "../store/db";
-import { Camera } from "../ui/camera";
-import { useLive } from "../ui/hooks";
-import { PartImage } from "../ui/PartImage";
+import { Camera } from "../shell/camera";
+import { useLive } from "../shell/hooks";
+import { PartImage } from "../shell/PartImage";
+import { db } from "../shell/store/db";
+import type { Layout, RecordingRow } from "../shell/store/entrance";
 import { batch, chosenColony } from "./batch";
 import { ColonyField } from "./ColonyField";
 import { countLive, film, filming } from "./live";
 import { Screen } from "./Player";
 import { repaint } from "./paint";
 import { Outline } from "./Shapes";
-import type { Layout, RecordingRow } from "./schema";
 import { clock } from "./times";
 import { run } from "./watching";
 

@@ -1,6 +1,6 @@
-import { byName } from "../store/colonies";
-import { db } from "../store/db";
-import { useLive } from "../ui/hooks";
+import { useLive } from "../shell/hooks";
+import { byName } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
 import { DEFAULT_COLONY } from "./store";
 
 /** Any name: that of a colony there is, or of a new one. */

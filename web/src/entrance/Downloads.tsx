@@ -1,13 +1,13 @@
 import { signal } from "@preact/signals";
 import { proxy, wrap } from "comlink";
 import { useState } from "preact/hooks";
-import { spawn } from "../core/engine";
-import { awake } from "../ui/awake";
-import { download } from "../ui/files";
+import { spawn } from "../runtime/engine";
+import { awake } from "../shell/awake";
+import { download } from "../shell/files";
+import type { RecordingRow } from "../shell/store/entrance";
 import type { Annotate } from "./annotate.worker";
 import annotateUrl from "./annotate.worker?worker&url";
 import { drawingsOf, fileOf } from "./counting";
-import type { RecordingRow } from "./schema";
 
 const FILES = {
   "report.html": "The answer and the charts, to keep or send",

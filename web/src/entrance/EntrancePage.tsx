@@ -1,5 +1,5 @@
 import "./entrance.css";
-import { DropTarget } from "../ui/drop";
+import { DropTarget } from "../shell/drop";
 import { CameraPage } from "./CameraPage";
 import { HivePage } from "./HivePage";
 import { HomePage } from "./HomePage";

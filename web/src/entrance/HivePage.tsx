@@ -1,12 +1,12 @@
 /** A colony's recordings, day beside day. */
 import { useEffect } from "preact/hooks";
-import { call } from "../core/engine";
-import { db } from "../store/db";
-import { useAnswer, useLive } from "../ui/hooks";
+import { call } from "../runtime/engine";
+import { useAnswer, useLive } from "../shell/hooks";
+import { db } from "../shell/store/db";
+import type { RecordingRow } from "../shell/store/entrance";
 import { chosenColony } from "./batch";
 import { Intake } from "./Intake";
 import { Figures } from "./Results";
-import type { RecordingRow } from "./schema";
 import { byTime, summariesOf } from "./store";
 import { clock, dated } from "./times";
 

@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
 import { BackupButton } from "../settings/Backup";
-import { db } from "../store/db";
-import { counted } from "../ui/files";
-import { useLive } from "../ui/hooks";
+import { counted } from "../shell/files";
+import { useLive } from "../shell/hooks";
+import { db } from "../shell/store/db";
 import { chosenColony } from "./batch";
 import { ColonyField } from "./ColonyField";
 import { RecordingTable } from "./HivePage";

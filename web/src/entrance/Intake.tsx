@@ -1,7 +1,7 @@
 /** The ways in which footage arrives. */
-import { type Drop, picked } from "../ui/drop";
-import { FileButton } from "../ui/files";
-import { go } from "../ui/route";
+import { type Drop, picked } from "../shell/drop";
+import { FileButton } from "../shell/files";
+import { go } from "../shell/route";
 import { take } from "./batch";
 
 export function receive(drop: Drop): void {

@@ -1,12 +1,12 @@
 /** Moving the entrance and the ramp, and drawing further lines and areas to count at. */
 import { useState } from "preact/hooks";
-import type { Point } from "../store/schema";
-import { Handles } from "../ui/Handles";
-import { tell } from "../ui/notices";
-import { PartImage } from "../ui/PartImage";
-import { Stage } from "../ui/Stage";
+import { Handles } from "../shell/Handles";
+import { tell } from "../shell/notices";
+import { PartImage } from "../shell/PartImage";
+import { Stage } from "../shell/Stage";
+import type { Layout, RecordingRow } from "../shell/store/entrance";
+import type { Point } from "../shell/store/schema";
 import { boxIn, newRamp, Outline, placed, turned } from "./Shapes";
-import type { Layout, RecordingRow } from "./schema";
 import { changeRecording } from "./store";
 import type { Count } from "./types";
 

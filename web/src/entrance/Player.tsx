@@ -2,12 +2,12 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Size } from "../host/views";
-import { useKeys } from "../ui/hooks";
-import { usePartUrl } from "../ui/PartImage";
+import type { Size } from "../runtime/views";
+import { useKeys } from "../shell/hooks";
+import { usePartUrl } from "../shell/PartImage";
+import type { RecordingRow } from "../shell/store/entrance";
 import { drawingsOf } from "./counting";
 import { nearest, repaint } from "./paint";
-import type { RecordingRow } from "./schema";
 import { clock } from "./times";
 import type { Count } from "./types";
 

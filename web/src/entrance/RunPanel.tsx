@@ -1,8 +1,8 @@
 import { useRef } from "preact/hooks";
-import { db } from "../store/db";
-import { counted } from "../ui/files";
-import { useLive } from "../ui/hooks";
-import { route } from "../ui/route";
+import { counted } from "../shell/files";
+import { useLive } from "../shell/hooks";
+import { route } from "../shell/route";
+import { db } from "../shell/store/db";
 import { batch } from "./batch";
 import { film, filming } from "./live";
 import { clock } from "./times";

@@ -1,7 +1,7 @@
 /** The ramp, the entrance, zones and bees as SVG, in the picture's pixels. `unit` is a screen pixel. */
-import type { Size } from "../host/views";
-import type { Point } from "../store/schema";
-import type { BeeRow } from "./schema";
+import type { Size } from "../runtime/views";
+import type { BeeRow } from "../shell/store/entrance";
+import type { Point } from "../shell/store/schema";
 
 /** A shape to start from, given as shares of the picture. */
 export const placed = ([width, height]: Size, ...shares: Point[]): Point[] =>

@@ -1,13 +1,13 @@
 /** The stored pictures of entrances, and their downloads. */
 import { useState } from "preact/hooks";
-import { call } from "../core/engine";
-import { byName } from "../store/colonies";
-import { db } from "../store/db";
-import { getPart } from "../store/parts";
-import { counted, download, downloadStream } from "../ui/files";
-import { PartImage } from "../ui/PartImage";
+import { call } from "../runtime/engine";
+import { counted, download, downloadStream } from "../shell/files";
+import { PartImage } from "../shell/PartImage";
+import { byName } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import type { StillRow } from "../shell/store/entrance";
+import { getPart } from "../shell/store/parts";
 import { Arrow, endsOf } from "./Shapes";
-import type { StillRow } from "./schema";
 import { deleteStills } from "./store";
 
 const CARDS_AT_ONCE = 12;
@@ -20,7 +20,7 @@ export const downloadBees = async (stills: StillRow[]) =>
 
 async function downloadTrainingSet(stills: StillRow[]) {
   const [{ zipInto }, entries] = await Promise.all([
-    import("../store/zip"),
+    import("../shell/store/zip"),
     call("stills.training_set", { stills }),
   ]);
   await downloadStream("corrected-bees.zip", async (target) => {

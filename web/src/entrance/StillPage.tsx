@@ -1,18 +1,18 @@
 /** A picture with its bees and ramp, to look at and to correct. */
 import { useMemo, useState } from "preact/hooks";
-import { call } from "../core/engine";
-import { db } from "../store/db";
-import type { Point } from "../store/schema";
-import { counted } from "../ui/files";
-import { Handles, REACH } from "../ui/Handles";
-import { useAnswer, useKeys, useLive } from "../ui/hooks";
-import { PartImage } from "../ui/PartImage";
-import { go } from "../ui/route";
-import { Stage } from "../ui/Stage";
+import { call } from "../runtime/engine";
+import { counted } from "../shell/files";
+import { Handles, REACH } from "../shell/Handles";
+import { useAnswer, useKeys, useLive } from "../shell/hooks";
+import { PartImage } from "../shell/PartImage";
+import { go } from "../shell/route";
+import { Stage } from "../shell/Stage";
+import { db } from "../shell/store/db";
+import type { StillRow } from "../shell/store/entrance";
+import type { Point } from "../shell/store/schema";
 import { Figures } from "./Results";
 import { Arrow, endsOf, newRamp, Outline, placed, turned } from "./Shapes";
 import { allStills, downloadBees } from "./StillList";
-import type { StillRow } from "./schema";
 import { carries, KINDS, kindOf, StillEdits } from "./stillEdits";
 import { deleteStills } from "./store";
 

@@ -9,10 +9,10 @@ import {
   StreamTarget,
   type StreamTargetChunk,
 } from "mediabunny";
-import { InputError } from "../host/errors";
-import { displayedSize, steps } from "../host/pictures/orientation";
-import type { Raw } from "../host/raw";
-import { openReel, type Reel } from "../host/video/reel";
+import { InputError } from "../runtime/errors";
+import { displayedSize, steps } from "../runtime/pictures/orientation";
+import type { Raw } from "../runtime/raw";
+import { openReel, type Reel } from "../runtime/video/reel";
 import { nearest, paint } from "./paint";
 import type { Second } from "./types";
 

@@ -1,12 +1,12 @@
 /** Works through dropped pictures and videos, one drop after another. */
 import { signal } from "@preact/signals";
-import { call, runJob } from "../core/engine";
-import { InputError } from "../host/errors";
-import { db } from "../store/db";
-import { fingerprint } from "../store/fingerprint";
-import type { Drop } from "../ui/drop";
-import { complain } from "../ui/notices";
-import { go, route } from "../ui/route";
+import { call, runJob } from "../runtime/engine";
+import { InputError } from "../runtime/errors";
+import type { Drop } from "../shell/drop";
+import { complain } from "../shell/notices";
+import { go, route } from "../shell/route";
+import { db } from "../shell/store/db";
+import { fingerprint } from "../shell/store/fingerprint";
 import { addStill } from "./store";
 import { type Looked, MODELS } from "./types";
 import { attach, run, watch } from "./watching";

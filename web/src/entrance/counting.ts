@@ -1,9 +1,9 @@
 /** Asks the core about stored recordings, and hands it their chunks as it wants them. */
 import { signal } from "@preact/signals";
-import { runJob } from "../core/engine";
-import { atomically, db } from "../store/db";
-import { type Bytes, putPart } from "../store/parts";
-import type { RecordingRow } from "./schema";
+import { runJob } from "../runtime/engine";
+import { atomically, db } from "../shell/store/db";
+import type { RecordingRow } from "../shell/store/entrance";
+import { type Bytes, putPart } from "../shell/store/parts";
 import { chunksOf, summariesOf } from "./store";
 import type { Count, Second } from "./types";
 

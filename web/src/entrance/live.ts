@@ -1,9 +1,9 @@
 /** The camera: counting from it, or filming with it to count afterwards. */
 import { signal } from "@preact/signals";
-import { awake } from "../ui/awake";
-import type { Camera } from "../ui/camera";
-import { picked } from "../ui/drop";
-import { go } from "../ui/route";
+import { awake } from "../shell/awake";
+import type { Camera } from "../shell/camera";
+import { picked } from "../shell/drop";
+import { go } from "../shell/route";
 import { chosenColony, inTurn, take } from "./batch";
 import { localTime } from "./times";
 import { run, watch } from "./watching";

@@ -1,9 +1,9 @@
 /** A user's changes to a picture's bees and ramp, in the order made, and their undoing. */
-import { call } from "../core/engine";
-import { db } from "../store/db";
-import type { Point } from "../store/schema";
-import { complain } from "../ui/notices";
-import type { StillRow } from "./schema";
+import { call } from "../runtime/engine";
+import { complain } from "../shell/notices";
+import { db } from "../shell/store/db";
+import type { StillRow } from "../shell/store/entrance";
+import type { Point } from "../shell/store/schema";
 import { changeStill } from "./store";
 
 type Marks = Pick<StillRow, "bees" | "ramp" | "checked">;

@@ -1,9 +1,9 @@
 /** Every change to recordings and to pictures of entrances. Each is one transaction. */
-import { newColony } from "../store/colonies";
-import { atomically, db } from "../store/db";
-import { fresh } from "../store/identity";
-import { type Bytes, numbered, partsOf, putPart } from "../store/parts";
-import type { RecordingRow, StillRow } from "./schema";
+import { newColony } from "../shell/store/colonies";
+import { atomically, db } from "../shell/store/db";
+import type { RecordingRow, StillRow } from "../shell/store/entrance";
+import { fresh } from "../shell/store/identity";
+import { type Bytes, numbered, partsOf, putPart } from "../shell/store/parts";
 import type { Looked, Watching } from "./types";
 
 export const DEFAULT_COLONY = "My hive";

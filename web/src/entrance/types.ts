@@ -1,9 +1,10 @@
 /** What `beelens/browser/{stills,entrance,recordings}.py` send and take. */
-import type { Bytes } from "../store/parts";
-import type { Affine, Point } from "../store/schema";
-import type { BeeRow, Layout, Source, StillRow } from "./schema";
 
-declare module "../core/types" {
+import type { BeeRow, Layout, Source, StillRow } from "../shell/store/entrance";
+import type { Bytes } from "../shell/store/parts";
+import type { Affine, Point } from "../shell/store/schema";
+
+declare module "../runtime/types" {
   interface Calls {
     "stills.sort"(given: {
       loose: string[];

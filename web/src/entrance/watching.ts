@@ -1,11 +1,11 @@
 /** Tracks the bees of a video or the camera, and saves every few seconds of it as it goes. */
 import { signal } from "@preact/signals";
-import { runJob } from "../core/engine";
-import { InputError } from "../host/errors";
-import { db } from "../store/db";
-import { awake } from "../ui/awake";
-import type { Camera } from "../ui/camera";
-import { complain } from "../ui/notices";
+import { runJob } from "../runtime/engine";
+import { InputError } from "../runtime/errors";
+import { awake } from "../shell/awake";
+import type { Camera } from "../shell/camera";
+import { complain } from "../shell/notices";
+import { db } from "../shell/store/db";
 import { recount } from "./counting";
 import { addChunk, addRecording, changeRecording, chunksOf } from "./store";
 import { asLocal } from "./times";

@@ -1,6 +1,6 @@
-import { call } from "../core/engine";
-import { useAnswer, useLive } from "../ui/hooks";
-import { complain } from "../ui/notices";
+import { call } from "../runtime/engine";
+import { useAnswer, useLive } from "../shell/hooks";
+import { complain } from "../shell/notices";
 import { Downloads } from "./Downloads";
 import { Hours } from "./Hours";
 import { Outlines } from "./Outlines";

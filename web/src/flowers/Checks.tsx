@@ -1,6 +1,6 @@
 /** Random empty stretches, for an estimate of how many visits were missed. */
 import { useEffect } from "preact/hooks";
-import { counted } from "../ui/files";
+import { counted } from "../shell/files";
 import type { Reviewing } from "./reviewing";
 import type { View } from "./types";
 

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { call } from "../core/engine";
-import { download } from "../ui/files";
-import { complain } from "../ui/notices";
+import { call } from "../runtime/engine";
+import { download } from "../shell/files";
+import { complain } from "../shell/notices";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
 import { asked } from "./records";
-import type { CameraRow, RunRow } from "./schema";
 
 const TABLES = {
   "visits.csv": "Visits",

@@ -1,5 +1,5 @@
-import { DropTarget } from "../ui/drop";
-import { counted } from "../ui/files";
+import { DropTarget } from "../shell/drop";
+import { counted } from "../shell/files";
 import { batch, take } from "./batch";
 import { CameraPage } from "./CameraPage";
 import { RunPage } from "./RunPage";

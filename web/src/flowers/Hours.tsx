@@ -1,4 +1,4 @@
-import { counted } from "../ui/files";
+import { counted } from "../shell/files";
 import type { Hour } from "./types";
 
 const nameOf = ({ hour, recording }: Hour) =>

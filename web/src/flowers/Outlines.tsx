@@ -1,14 +1,14 @@
 /** A camera's target flowers, drawn on a frame of its scene. */
-import { call } from "../core/engine";
-import { db } from "../store/db";
-import type { Point } from "../store/schema";
-import { FileButton } from "../ui/files";
-import { Handles } from "../ui/Handles";
-import { complain } from "../ui/notices";
-import { PartImage } from "../ui/PartImage";
-import { Stage } from "../ui/Stage";
+import { call } from "../runtime/engine";
+import { FileButton } from "../shell/files";
+import { Handles } from "../shell/Handles";
+import { complain } from "../shell/notices";
+import { PartImage } from "../shell/PartImage";
+import { Stage } from "../shell/Stage";
+import { db } from "../shell/store/db";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
+import type { Point } from "../shell/store/schema";
 import { changeCamera } from "./records";
-import type { CameraRow, RunRow } from "./schema";
 
 type Flowers = CameraRow["flowers"];
 const CORNERS = 6;

@@ -1,13 +1,13 @@
 import { useRef, useState } from "preact/hooks";
-import type { Point } from "../store/schema";
-import { counted } from "../ui/files";
-import { useKeys } from "../ui/hooks";
+import { counted } from "../shell/files";
+import { useKeys } from "../shell/hooks";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
+import type { Point } from "../shell/store/schema";
 import { footage } from "./batch";
 import { Checks } from "./Checks";
 import type { Reviewing } from "./reviewing";
 import { Strips } from "./Strips";
 import { FootageButtons } from "./StudyPage";
-import type { CameraRow, RunRow } from "./schema";
 import { Timeline } from "./Timeline";
 import { type Action, undecided, type View } from "./types";
 import { Viewer } from "./Viewer";

@@ -1,18 +1,18 @@
 import { useEffect, useMemo } from "preact/hooks";
-import { call } from "../core/engine";
-import { atomically, db } from "../store/db";
-import { getPart } from "../store/parts";
-import { download } from "../ui/files";
-import { useLive } from "../ui/hooks";
-import { complain } from "../ui/notices";
-import { PartImage } from "../ui/PartImage";
-import { go } from "../ui/route";
+import { call } from "../runtime/engine";
+import { download } from "../shell/files";
+import { useLive } from "../shell/hooks";
+import { complain } from "../shell/notices";
+import { PartImage } from "../shell/PartImage";
+import { go } from "../shell/route";
+import { atomically, db } from "../shell/store/db";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
+import { getPart } from "../shell/store/parts";
 import { Downloads } from "./Downloads";
 import { Hours } from "./Hours";
 import { ReviewPanel } from "./ReviewPanel";
 import { asked, cameraFor, changeRun, deleteRun, tidy } from "./records";
 import { Reviewing } from "./reviewing";
-import type { CameraRow, RunRow } from "./schema";
 import { Times } from "./Times";
 
 async function downloadMap(run: RunRow, camera: CameraRow) {

@@ -1,7 +1,8 @@
 /** The visits, each as a strip of crops. */
-import { numbered } from "../store/parts";
-import { counted } from "../ui/files";
-import { usePartUrl } from "../ui/PartImage";
+
+import { counted } from "../shell/files";
+import { usePartUrl } from "../shell/PartImage";
+import { numbered } from "../shell/store/parts";
 import type { Reviewing } from "./reviewing";
 import type { Crop, View, Visit } from "./types";
 

@@ -1,11 +1,11 @@
 import { BackupButton } from "../settings/Backup";
-import { picked } from "../ui/drop";
-import { counted, FileButton } from "../ui/files";
-import { useLive } from "../ui/hooks";
+import { picked } from "../shell/drop";
+import { counted, FileButton } from "../shell/files";
+import { useLive } from "../shell/hooks";
+import type { RunRow } from "../shell/store/flowers";
 import { take } from "./batch";
 import { Downloads } from "./Downloads";
 import { study } from "./records";
-import type { RunRow } from "./schema";
 
 export function FootageButtons({ primary = false }) {
   const onFiles = (files: File[]) => take(picked(files));

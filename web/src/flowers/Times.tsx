@@ -1,8 +1,8 @@
 /** For footage with no times of its own. */
-import { call } from "../core/engine";
-import { complain } from "../ui/notices";
+import { call } from "../runtime/engine";
+import { complain } from "../shell/notices";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
 import { changeCamera, changeRun } from "./records";
-import type { CameraRow, RunRow } from "./schema";
 
 export function Times({ camera, run }: { camera: CameraRow; run?: RunRow }) {
   const own = run && (!run.first || run.start) ? run : undefined;

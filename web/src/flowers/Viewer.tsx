@@ -1,15 +1,15 @@
 /** The frame at the cursor, with the chosen visit's place, or the mark for a bee to add. */
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { runJob } from "../core/engine";
-import type { Bytes } from "../store/parts";
-import type { Point } from "../store/schema";
-import { Handles } from "../ui/Handles";
-import { useAnswer } from "../ui/hooks";
-import { PartImage } from "../ui/PartImage";
-import { Stage } from "../ui/Stage";
+import { runJob } from "../runtime/engine";
+import { Handles } from "../shell/Handles";
+import { useAnswer } from "../shell/hooks";
+import { PartImage } from "../shell/PartImage";
+import { Stage } from "../shell/Stage";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
+import type { Bytes } from "../shell/store/parts";
+import type { Point } from "../shell/store/schema";
 import { footage } from "./batch";
 import type { Reviewing } from "./reviewing";
-import type { CameraRow, RunRow } from "./schema";
 
 type Shown = { jpeg: Bytes | null; problem: string };
 

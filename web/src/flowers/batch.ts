@@ -1,17 +1,17 @@
 /** Dropped footage, recording by recording. Footage that is dropped again goes on where it stopped. */
 import { signal } from "@preact/signals";
-import { call, runJob } from "../core/engine";
-import { InputError } from "../host/errors";
-import { toJpeg } from "../host/jpeg-out";
-import { atomically, db } from "../store/db";
-import { fingerprint } from "../store/fingerprint";
-import { type Bytes, getPart } from "../store/parts";
-import { awake } from "../ui/awake";
-import type { Drop } from "../ui/drop";
-import { complain } from "../ui/notices";
-import { go, route } from "../ui/route";
+import { call, runJob } from "../runtime/engine";
+import { InputError } from "../runtime/errors";
+import { toJpeg } from "../runtime/jpeg-out";
+import { awake } from "../shell/awake";
+import type { Drop } from "../shell/drop";
+import { complain } from "../shell/notices";
+import { go, route } from "../shell/route";
+import { atomically, db } from "../shell/store/db";
+import { fingerprint } from "../shell/store/fingerprint";
+import type { RunRow } from "../shell/store/flowers";
+import { type Bytes, getPart } from "../shell/store/parts";
 import { addPart, addRun, changeRun } from "./records";
-import type { RunRow } from "./schema";
 import type { Described, Part, Raw, Source } from "./types";
 
 const MODELS = ["visitors", "background"];

@@ -1,9 +1,9 @@
 /** Cameras and runs in the database, and getting a run into the core. */
-import { call } from "../core/engine";
-import { atomically, db } from "../store/db";
-import { fresh } from "../store/identity";
-import { type Bytes, getPart, numbered, partsOf, putPart } from "../store/parts";
-import type { CameraRow, RunRow } from "./schema";
+import { call } from "../runtime/engine";
+import { atomically, db } from "../shell/store/db";
+import type { CameraRow, RunRow } from "../shell/store/flowers";
+import { fresh } from "../shell/store/identity";
+import { type Bytes, getPart, numbered, partsOf, putPart } from "../shell/store/parts";
 import type { Asked, Described, Part, Settings } from "./types";
 
 const naturally = new Intl.Collator(undefined, { numeric: true }).compare;

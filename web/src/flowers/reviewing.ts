@@ -1,10 +1,10 @@
 /** The state of one run's review. Steps run one after another, so that fast keys act in order. */
 import { signal } from "@preact/signals";
-import { call } from "../core/engine";
-import { db } from "../store/db";
-import { complain, tell } from "../ui/notices";
+import { call } from "../runtime/engine";
+import { complain, tell } from "../shell/notices";
+import { db } from "../shell/store/db";
+import type { Review } from "../shell/store/flowers";
 import { asked, changeRun } from "./records";
-import type { Review } from "./schema";
 import { type Action, type Edit, undecided, type View, type Visit } from "./types";
 
 const VERDICTS: Action[] = ["confirmed", "not a bee", "no visit", "lookalikes"];

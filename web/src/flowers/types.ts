@@ -1,8 +1,8 @@
 /** What `beelens/browser/flowers.py` and `flowers_review.py` take and give. */
-import type { Size } from "../host/views";
-import type { Bytes } from "../store/parts";
-import type { Point } from "../store/schema";
-import type { CameraRow, Review, STATUSES } from "./schema";
+import type { Size } from "../runtime/views";
+import type { CameraRow, Review, STATUSES } from "../shell/store/flowers";
+import type { Bytes } from "../shell/store/parts";
+import type { Point } from "../shell/store/schema";
 
 export type Settings = Pick<CameraRow, "name" | "flowers" | "interval" | "start" | "hidden">;
 export type Source = { name: string; camera: string; folder: string; files: string[] };
@@ -89,7 +89,7 @@ export type Edit = { action: Action; key: string; frame: number; text?: string; 
 
 export const undecided = ({ status }: Visit) => status === "found" || status === "unsure";
 
-declare module "../core/types" {
+declare module "../runtime/types" {
   interface Calls {
     "flowers.group"(given: { paths: string[] }): { sources: Source[]; results: string[] };
     "flowers.open_result"(given: { data: Bytes }): Described & {

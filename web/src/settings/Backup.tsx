@@ -1,12 +1,12 @@
 import { type Remote, wrap } from "comlink";
 import { useState } from "preact/hooks";
-import { spawn } from "../core/engine";
-import type { Backups } from "../store/backup.worker";
-import backupUrl from "../store/backup.worker?worker&url";
-import { wipe } from "../store/db";
-import { counted, download, FileButton } from "../ui/files";
-import { useAnswer } from "../ui/hooks";
-import { complain, tell } from "../ui/notices";
+import { spawn } from "../runtime/engine";
+import { counted, download, FileButton } from "../shell/files";
+import { useAnswer } from "../shell/hooks";
+import { complain, tell } from "../shell/notices";
+import type { Backups } from "../shell/store/backup.worker";
+import backupUrl from "../shell/store/backup.worker?worker&url";
+import { wipe } from "../shell/store/db";
 
 let worker: { backups: Remote<Backups>; broken: Promise<never> } | undefined;
 

@@ -1,10 +1,10 @@
-import { toBase64 } from "../core/base64";
-import { call } from "../core/engine";
-import type { Encoded } from "../core/types";
-import { bytesOf } from "../host/pictures/source";
-import { changeSetting } from "../store/db";
-import { FileButton } from "../ui/files";
-import { complain, tell } from "../ui/notices";
+import { toBase64 } from "../runtime/base64";
+import { call } from "../runtime/engine";
+import { bytesOf } from "../runtime/pictures/source";
+import type { Encoded } from "../runtime/types";
+import { FileButton } from "../shell/files";
+import { complain, tell } from "../shell/notices";
+import { changeSetting } from "../shell/store/db";
 
 // More than the core accepts, so that it is the one to refuse, without a huge file being read.
 const READ_BYTES = 11e6;

@@ -1,8 +1,8 @@
-import { call } from "../core/engine";
-import { changeSetting } from "../store/db";
-import type { Standard } from "../store/schema";
-import { useAnswer } from "../ui/hooks";
-import { complain } from "../ui/notices";
+import { call } from "../runtime/engine";
+import { useAnswer } from "../shell/hooks";
+import { complain } from "../shell/notices";
+import { changeSetting } from "../shell/store/db";
+import type { Standard } from "../shell/store/schema";
 
 const INDICES = [
   ["cubital_index", "Cubital index"],

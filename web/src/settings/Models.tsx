@@ -1,11 +1,11 @@
-import { toBase64 } from "../core/base64";
-import { started } from "../core/engine";
-import { InputError } from "../host/errors";
-import { checkedRelease } from "../host/models";
-import { db } from "../store/db";
-import { FileButton } from "../ui/files";
-import { useLive } from "../ui/hooks";
-import { complain, tell } from "../ui/notices";
+import { toBase64 } from "../runtime/base64";
+import { started } from "../runtime/engine";
+import { InputError } from "../runtime/errors";
+import { checkedRelease } from "../runtime/models";
+import { FileButton } from "../shell/files";
+import { useLive } from "../shell/hooks";
+import { complain, tell } from "../shell/notices";
+import { db } from "../shell/store/db";
 
 /** By stem: what the model is for, and an input that it must take. */
 const KINDS: Record<string, { job: string; shape: number[] }> = {

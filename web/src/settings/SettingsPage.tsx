@@ -1,5 +1,5 @@
-import { readSettings } from "../store/db";
-import { useLive } from "../ui/hooks";
+import { useLive } from "../shell/hooks";
+import { readSettings } from "../shell/store/db";
 import { Backup } from "./Backup";
 import { Classifiers } from "./Classifiers";
 import { Limits } from "./Limits";

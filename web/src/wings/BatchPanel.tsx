@@ -1,7 +1,7 @@
-import { call } from "../core/engine";
-import { counted } from "../ui/files";
-import { useAnswer } from "../ui/hooks";
-import { route } from "../ui/route";
+import { call } from "../runtime/engine";
+import { counted } from "../shell/files";
+import { useAnswer } from "../shell/hooks";
+import { route } from "../shell/route";
 import { batch } from "./batch";
 import { WingCard } from "./WingCard";
 

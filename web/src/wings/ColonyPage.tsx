@@ -1,10 +1,10 @@
-import { call } from "../core/engine";
-import { deleteColony, recordOf, wingsOf } from "../store/colonies";
-import { db, readSettings } from "../store/db";
-import type { SheetRow, WingRow } from "../store/schema";
-import { counted } from "../ui/files";
-import { useAnswer, useKeys, useLive } from "../ui/hooks";
-import { go } from "../ui/route";
+import { call } from "../runtime/engine";
+import { counted } from "../shell/files";
+import { useAnswer, useKeys, useLive } from "../shell/hooks";
+import { go } from "../shell/route";
+import { deleteColony, recordOf, wingsOf } from "../shell/store/colonies";
+import { db, readSettings } from "../shell/store/db";
+import type { SheetRow, WingRow } from "../shell/store/schema";
 import { ColonyDetailsForm } from "./ColonyDetailsForm";
 import { Downloads } from "./Downloads";
 import { undo } from "./edits";

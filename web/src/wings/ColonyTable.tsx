@@ -1,12 +1,12 @@
 /** All colonies side by side, best first. */
 import { computed } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { call } from "../core/engine";
-import type { Spread, Summary } from "../core/types";
-import { byName } from "../store/colonies";
-import { db } from "../store/db";
-import type { ColonyRow, Settings } from "../store/schema";
-import { useAnswer, useLive } from "../ui/hooks";
+import { call } from "../runtime/engine";
+import type { Spread, Summary } from "../runtime/types";
+import { useAnswer, useLive } from "../shell/hooks";
+import { byName } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import type { ColonyRow, Settings } from "../shell/store/schema";
 import { batch } from "./batch";
 import { Downloads, save } from "./Downloads";
 import { StandardPicker } from "./StandardPicker";

@@ -1,9 +1,9 @@
 /** The editor, the magnifier and the indices of one wing, which follow a landmark as it moves. */
 import { useEffect, useState } from "preact/hooks";
-import { call } from "../core/engine";
-import type { Point, WingRecord, WingRow } from "../store/schema";
-import { toPicture } from "../ui/affine";
-import { useAnswer } from "../ui/hooks";
+import { call } from "../runtime/engine";
+import { toPicture } from "../shell/affine";
+import { useAnswer } from "../shell/hooks";
+import type { Point, WingRecord, WingRow } from "../shell/store/schema";
 import { setLandmarks } from "./edits";
 import { LandmarkEditor, Magnifier } from "./LandmarkEditor";
 import { pointsOn } from "./WingCard";

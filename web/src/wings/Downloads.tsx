@@ -1,10 +1,10 @@
-import { fromBase64, toBase64 } from "../core/base64";
-import { call, started } from "../core/engine";
-import type { Encoded } from "../core/types";
-import { recordOf, wingsOf } from "../store/colonies";
-import { db } from "../store/db";
-import type { ColonyRow, WingRow } from "../store/schema";
-import { download, downloadStream } from "../ui/files";
+import { fromBase64, toBase64 } from "../runtime/base64";
+import { call, started } from "../runtime/engine";
+import type { Encoded } from "../runtime/types";
+import { download, downloadStream } from "../shell/files";
+import { recordOf, wingsOf } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import type { ColonyRow, WingRow } from "../shell/store/schema";
 
 export const save = ({ name, base64 }: Encoded) => download(name, new Blob([fromBase64(base64)]));
 
@@ -37,7 +37,7 @@ async function cropOf({ id, crop }: WingRow) {
 
 function pictures(colonies: ColonyRow[]) {
   return downloadStream("wings-dw-png.zip", async (target) => {
-    const { zipInto } = await import("../store/zip");
+    const { zipInto } = await import("../shell/store/zip");
     const zip = zipInto(target);
     for (const row of distinct(colonies)) {
       const wings = await wingsOf(row.id);

@@ -1,9 +1,9 @@
-import { fetchBytes } from "../host/models";
+import { fetchBytes } from "../runtime/models";
 import { BackupButton } from "../settings/Backup";
-import { wingColonies } from "../store/colonies";
-import { readSettings } from "../store/db";
-import { picked } from "../ui/drop";
-import { useLive } from "../ui/hooks";
+import { picked } from "../shell/drop";
+import { useLive } from "../shell/hooks";
+import { wingColonies } from "../shell/store/colonies";
+import { readSettings } from "../shell/store/db";
 import { measure } from "./batch";
 import { ColonyTable } from "./ColonyTable";
 import { IntakeButtons } from "./Intake";

@@ -1,8 +1,9 @@
 /** The ways in which files arrive: picked, photographed or dropped. */
-import type { ColonyRow } from "../store/schema";
-import { type Drop, DropTarget, picked } from "../ui/drop";
-import { FileButton } from "../ui/files";
-import { go } from "../ui/route";
+
+import { type Drop, DropTarget, picked } from "../shell/drop";
+import { FileButton } from "../shell/files";
+import { go } from "../shell/route";
+import type { ColonyRow } from "../shell/store/schema";
 import { measure } from "./batch";
 
 export function WingDrops() {

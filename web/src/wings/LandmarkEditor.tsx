@@ -1,8 +1,8 @@
 /** A wing's crop with landmarks to drag by finger, mouse or arrow keys. All places are crop pixels. */
 import { useRef } from "preact/hooks";
-import type { Image, Point } from "../store/schema";
-import { ARROWS, REACH, SLOP } from "../ui/Handles";
-import { pointerAt, Stage } from "../ui/Stage";
+import { ARROWS, REACH, SLOP } from "../shell/Handles";
+import { pointerAt, Stage } from "../shell/Stage";
+import type { Image, Point } from "../shell/store/schema";
 import { StoredImage } from "./StoredImage";
 
 const MAGNIFIED = 56;

@@ -1,5 +1,5 @@
-import type { Image, WingRow } from "../store/schema";
-import { toImage } from "../ui/affine";
+import { toImage } from "../shell/affine";
+import type { Image, WingRow } from "../shell/store/schema";
 import { signOf, stateOf } from "./WingCard";
 
 /** A wing's outline and number on its sheet's preview. `size` is the text's height there. */

@@ -1,16 +1,16 @@
 /** Adding a wing that was missed: the user points at its two ends. */
 import { useState } from "preact/hooks";
-import { run } from "../core/engine";
-import type { Reading } from "../core/types";
-import { addWings, newColony } from "../store/colonies";
-import { db } from "../store/db";
-import type { Point } from "../store/schema";
-import { toPicture } from "../ui/affine";
-import { FileButton } from "../ui/files";
-import { useKeys, useLive } from "../ui/hooks";
-import { complain } from "../ui/notices";
-import { go } from "../ui/route";
-import { Stage } from "../ui/Stage";
+import { run } from "../runtime/engine";
+import type { Reading } from "../runtime/types";
+import { toPicture } from "../shell/affine";
+import { FileButton } from "../shell/files";
+import { useKeys, useLive } from "../shell/hooks";
+import { complain } from "../shell/notices";
+import { go } from "../shell/route";
+import { Stage } from "../shell/Stage";
+import { addWings, newColony } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import type { Point } from "../shell/store/schema";
 import { isOriginal, originals } from "./batch";
 import { SheetMark } from "./SheetMark";
 import { StoredImage } from "./StoredImage";

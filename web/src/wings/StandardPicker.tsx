@@ -1,7 +1,7 @@
-import { call } from "../core/engine";
-import { changeSetting } from "../store/db";
-import type { Settings } from "../store/schema";
-import { useAnswer } from "../ui/hooks";
+import { call } from "../runtime/engine";
+import { useAnswer } from "../shell/hooks";
+import { changeSetting } from "../shell/store/db";
+import type { Settings } from "../shell/store/schema";
 
 export function StandardPicker({ settings: { standard, edited } }: { settings: Settings }) {
   const standards = useAnswer(() => call("standards", { edited }), []);

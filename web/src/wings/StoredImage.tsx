@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { db } from "../store/db";
-import type { Image } from "../store/schema";
+import { db } from "../shell/store/db";
+import type { Image } from "../shell/store/schema";
 
 /** A kept JPEG inside an SVG, with pixel centres at whole numbers. It loads when it nears the screen. */
 export function StoredImage({ id, image }: { id: string; image: Image }) {

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
-import type { Description } from "../core/types";
-import type { Image, Point, WingRecord, WingRow } from "../store/schema";
-import { toImage } from "../ui/affine";
+import type { Description } from "../runtime/types";
+import { toImage } from "../shell/affine";
+import type { Image, Point, WingRecord, WingRow } from "../shell/store/schema";
 import { StoredImage } from "./StoredImage";
 
 /** By a wing's verdict or status: a sign, so that colour is never alone, and words. */

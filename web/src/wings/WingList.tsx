@@ -1,10 +1,10 @@
 /** A colony's wings, the most doubtful first, and the way to move some to another colony. */
 import { useState } from "preact/hooks";
-import { byName, newColony } from "../store/colonies";
-import { db } from "../store/db";
-import type { ColonyRow } from "../store/schema";
-import { counted } from "../ui/files";
-import { useLive } from "../ui/hooks";
+import { counted } from "../shell/files";
+import { useLive } from "../shell/hooks";
+import { byName, newColony } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import type { ColonyRow } from "../shell/store/schema";
 import { history, regroup, undo } from "./edits";
 import type { Described } from "./order";
 import { titleOf, WingCard } from "./WingCard";

@@ -1,9 +1,10 @@
 /** Review of one wing. Deciding on it leads to the next that needs a look. */
-import { wingsOf } from "../store/colonies";
-import { db } from "../store/db";
-import type { WingRecord } from "../store/schema";
-import { useAnswer, useKeys, useLive } from "../ui/hooks";
-import { go } from "../ui/route";
+
+import { useAnswer, useKeys, useLive } from "../shell/hooks";
+import { go } from "../shell/route";
+import { wingsOf } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import type { WingRecord } from "../shell/store/schema";
 import { Corrections } from "./Corrections";
 import { history, setVerdict, undo } from "./edits";
 import { awaitsReview, worstFirst } from "./order";

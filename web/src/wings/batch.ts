@@ -1,14 +1,14 @@
 /** Measures dropped files one drop after another, and saves each file's wings as they come. */
 import { signal } from "@preact/signals";
-import { call, run } from "../core/engine";
-import type { Reading } from "../core/types";
-import { addSheet, byName, dropEmptySheets, newColony, readBefore } from "../store/colonies";
-import { db } from "../store/db";
-import { fingerprint } from "../store/fingerprint";
-import type { ColonyRow, SheetRow, WingRow } from "../store/schema";
-import type { Drop } from "../ui/drop";
-import { complain } from "../ui/notices";
-import { go, route } from "../ui/route";
+import { call, run } from "../runtime/engine";
+import type { Reading } from "../runtime/types";
+import type { Drop } from "../shell/drop";
+import { complain } from "../shell/notices";
+import { go, route } from "../shell/route";
+import { addSheet, byName, dropEmptySheets, newColony, readBefore } from "../shell/store/colonies";
+import { db } from "../shell/store/db";
+import { fingerprint } from "../shell/store/fingerprint";
+import type { ColonyRow, SheetRow, WingRow } from "../shell/store/schema";
 
 export interface Batch {
   total: number;

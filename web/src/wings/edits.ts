@@ -1,9 +1,9 @@
 /** The user's changes to wings. Each is saved at once, and can be undone. */
 import { signal } from "@preact/signals";
-import { changeWings, moveWings } from "../store/colonies";
-import type { ColonyRow, WingRecord, WingRow } from "../store/schema";
-import { tell } from "../ui/notices";
-import { go, route } from "../ui/route";
+import { tell } from "../shell/notices";
+import { go, route } from "../shell/route";
+import { changeWings, moveWings } from "../shell/store/colonies";
+import type { ColonyRow, WingRecord, WingRow } from "../shell/store/schema";
 
 interface Step {
   label: string;

@@ -1,6 +1,6 @@
-import { call } from "../core/engine";
-import type { Description } from "../core/types";
-import type { WingRow } from "../store/schema";
+import { call } from "../runtime/engine";
+import type { Description } from "../runtime/types";
+import type { WingRow } from "../shell/store/schema";
 import { stateOf } from "./WingCard";
 
 export interface Described {

@@ -1,9 +1,9 @@
 /** Each colony's numbers, asked of the core once and then kept. */
-import { call } from "../core/engine";
-import type { Summary } from "../core/types";
-import { recordOf, wingsOf } from "../store/colonies";
-import { atomically, db } from "../store/db";
-import type { Standard } from "../store/schema";
+import { call } from "../runtime/engine";
+import type { Summary } from "../runtime/types";
+import { recordOf, wingsOf } from "../shell/store/colonies";
+import { atomically, db } from "../shell/store/db";
+import type { Standard } from "../shell/store/schema";
 
 export async function summaryOf(id: string, edited: Standard[]): Promise<Summary | undefined> {
   const stamp = CORE_REVISION + JSON.stringify(edited);

@@ -1,6 +1,6 @@
 /** Getting files from the user, and giving them files. */
 import type { ComponentChildren } from "preact";
-import { blobOf } from "../store/streams";
+import { blobOf } from "./store/streams";
 
 export function download(name: string, content: Blob): void {
   const link = Object.assign(document.createElement("a"), {

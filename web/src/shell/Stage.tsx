@@ -1,9 +1,9 @@
 /** A picture to zoom and pan by wheel, pinch, drag, buttons or keys. Its children are SVG in its pixels. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Size } from "../host/views";
-import type { Point } from "../store/schema";
+import type { Size } from "../runtime/views";
 import { useKeys } from "./hooks";
+import type { Point } from "./store/schema";
 
 const MAX_ZOOM = 16;
 const TAP_SLOP = 6;

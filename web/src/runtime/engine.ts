@@ -1,17 +1,17 @@
 /** The one place that knows the workers. */
 import { signal as observable } from "@preact/signals";
 import { proxy, type Remote, transfer, wrap } from "comlink";
-import { InputError } from "../host/errors";
-import { deviceGigabytes } from "../host/pictures/limits";
-import pixelsUrl from "../host/pixels.worker?worker&url";
-import type { Feed } from "../host/video/live";
-import { db } from "../store/db";
+import { db } from "../shell/store/db";
 import { fromBase64 } from "./base64";
 import type { Core } from "./core.worker";
 import coreUrl from "./core.worker?worker&url";
+import { InputError } from "./errors";
 import { checkBrowser } from "./needs";
 import { type Packed, pack, unpack } from "./packing";
+import { deviceGigabytes } from "./pictures/limits";
+import pixelsUrl from "./pixels.worker?worker&url";
 import type { Calls, Jobs, Reading } from "./types";
+import type { Feed } from "./video/live";
 
 /** Firefox takes a blob's static imports past the service worker. So messages wait for a dynamic one. */
 const loader = (address: string) => `

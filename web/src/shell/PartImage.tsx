@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Size } from "../host/views";
-import { getPart } from "../store/parts";
+import type { Size } from "../runtime/views";
+import { getPart } from "./store/parts";
 
 /** The address of a JPEG that is stored as a row's part. */
 export function usePartUrl(owner: string, name: string): string | undefined {

@@ -1,5 +1,5 @@
 /** Between a kept image's pixels and those of the user's picture, for drawing and pointing. */
-import type { Affine, Point } from "../store/schema";
+import type { Affine, Point } from "./store/schema";
 
 const matrixOf = ([[a, c, e], [b, d, f]]: Affine) => new DOMMatrix([a, b, c, d, e, f]);
 

@@ -1,15 +1,15 @@
 /** Runs the Python core, and is the one that talks to the pixel workers. */
 import { expose, transfer, wrap } from "comlink";
 import type { PyProxy } from "pyodide/ffi";
-import { Host, type OpenPicture, Pool } from "../host/host";
-import { loadRelease, type Release } from "../host/models";
-import type { Pixels } from "../host/pixels.worker";
-import { SceneHost } from "../host/scenes";
-import type { Feed } from "../host/video/live";
-import type { View } from "../host/views";
+import { Host, type OpenPicture, Pool } from "./host";
+import { loadRelease, type Release } from "./models";
 import type { Packed } from "./packing";
+import type { Pixels } from "./pixels.worker";
 import { startPython } from "./python";
+import { SceneHost } from "./scenes";
 import type { Jobs, Kept, Reading, Shot } from "./types";
+import type { Feed } from "./video/live";
+import type { View } from "./views";
 
 const WING_MODELS = ["landmarks", "finder"];
 

@@ -1,7 +1,7 @@
 /** Starts Pyodide with numpy and the Python core. */
 import { loadPyodide, type PyodideAPI } from "pyodide";
 import { info } from "pyodide/pyodide-lock.json";
-import { fetchBytes } from "../host/models";
+import { fetchBytes } from "./models";
 
 export async function startPython(runtime: string): Promise<PyodideAPI> {
   const [python, ...archives] = await Promise.all([

@@ -1,7 +1,7 @@
 /** The stored format. Changing it needs a new `FORMAT`, and migrations of the database and of backups. */
 import * as v from "valibot";
-import { ENTRANCE_ROWS } from "../entrance/schema";
-import { FLOWER_ROWS } from "../flowers/schema";
+import { ENTRANCE_ROWS } from "./entrance";
+import { FLOWER_ROWS } from "./flowers";
 import { identity, pair, unknowable } from "./identity";
 
 export const FORMAT = 2;

@@ -1,8 +1,8 @@
 /** The database in IndexedDB. */
 import Dexie, { type Table } from "dexie";
-import type { Summary } from "../core/types";
-import { ENTRANCE_INDEXES } from "../entrance/schema";
-import { FLOWER_INDEXES } from "../flowers/schema";
+import type { Summary } from "../../runtime/types";
+import { ENTRANCE_INDEXES } from "./entrance";
+import { FLOWER_INDEXES } from "./flowers";
 import { FORMAT, type Rows, type SettingRow, type Settings } from "./schema";
 
 type Tables = { [Name in keyof Rows]: Table<Rows[Name], string> };

@@ -1,9 +1,9 @@
 /** Inside a `Stage`: points to drag by finger, mouse or arrow keys, one by one or all together. */
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Size } from "../host/views";
-import type { Point } from "../store/schema";
+import type { Size } from "../runtime/views";
 import { pointerAt } from "./Stage";
+import type { Point } from "./store/schema";
 
 export const ARROWS: Record<string, Point> = {
   ArrowLeft: [-1, 0],

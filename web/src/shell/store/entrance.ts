@@ -1,6 +1,6 @@
 /** The entrance job's part of the stored format. */
 import * as v from "valibot";
-import { identity, pair, unknowable } from "../store/identity";
+import { identity, pair, unknowable } from "./identity";
 
 const outline = v.nullable(v.array(pair));
 

@@ -1,6 +1,7 @@
 /** What `beelens/browser` sends and takes. Null stands for a number that is not known. */
-import type { Size, View } from "../host/views";
-import type { Affine, ColonyDetails, Point, Standard, WingRecord } from "../store/schema";
+
+import type { Affine, ColonyDetails, Point, Standard, WingRecord } from "../shell/store/schema";
+import type { Size, View } from "./views";
 
 export interface Shot {
   view: View;

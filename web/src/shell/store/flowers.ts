@@ -1,6 +1,6 @@
 /** The flower job's part of the stored format. */
 import * as v from "valibot";
-import { identity, pair, unknowable } from "../store/identity";
+import { identity, pair, unknowable } from "./identity";
 
 export const STATUSES = ["found", "unsure", "confirmed", "added", "not a bee", "no visit"] as const;
 

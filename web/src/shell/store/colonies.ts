@@ -1,5 +1,5 @@
 /** Every change to colonies and wings. Each is one transaction, and touches only what it names. */
-import type { ColonyRecord, Kept, Reading } from "../core/types";
+import type { ColonyRecord, Kept, Reading } from "../../runtime/types";
 import { atomically, db } from "./db";
 import { fresh } from "./identity";
 import type { ColonyDetails, ColonyRow, WingRow } from "./schema";

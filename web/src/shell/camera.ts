@@ -1,8 +1,8 @@
 /** The live camera, which only the page can open. */
 import { transfer } from "comlink";
-import { InputError } from "../host/errors";
-import { copyOut, needWebCodecs } from "../host/raw";
-import type { Feed } from "../host/video/live";
+import { InputError } from "../runtime/errors";
+import { copyOut, needWebCodecs } from "../runtime/raw";
+import type { Feed } from "../runtime/video/live";
 
 /** A job that falls behind by more frames than this loses the oldest. */
 const WAITING = 3;

@@ -1,6 +1,6 @@
 /** All records as one zip file, written and read a piece at a time. */
 import * as v from "valibot";
-import { InputError } from "../host/errors";
+import { InputError } from "../../runtime/errors";
 import { atomically, db, isFull } from "./db";
 import { partsOf } from "./parts";
 import { FORMAT, ROWS, type Rows } from "./schema";

@@ -1,6 +1,6 @@
 /** Short messages at the foot of the window. */
 import { signal } from "@preact/signals";
-import { isFull } from "../store/db";
+import { isFull } from "./store/db";
 
 const notice = signal<{ text: string; bad: boolean } | null>(null);
 const SHOWN_MS = 6000;
