@@ -13,7 +13,7 @@ import numpy as np
 import onnxruntime
 from PIL import Image, ImageOps
 
-from beelens.host.local import CORES
+from beelens.native.local import CORES
 
 
 def _pictures(paths: list[Path]) -> Iterator[Image.Image]:

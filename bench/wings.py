@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from beelens.views import letterbox
+from beelens.core.views import letterbox
 from beelens.wings.measure import CANVAS
 from bench import inputs
 from export.release import write_graph

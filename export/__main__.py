@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from export.release import release
 
 UNSTATED = "The maker of this release has not stated its training data or their terms."

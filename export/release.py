@@ -9,7 +9,7 @@ from string import Template
 
 from torch import nn
 
-from beelens.host.models import Model
+from beelens.native.models import Model
 from export.graph import OPSET, to_onnx
 from training.loop import ARGUMENTS, PROGRESS, WEIGHTS
 from training.registry import TASKS, load_network

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import torch
 
-from beelens.errors import InputError
-from beelens.host.models import Model, shipped_releases
+from beelens.core.errors import InputError
+from beelens.native.models import Model, shipped_releases
 from export.__main__ import UNSTATED
 from export.release import release, write_json
 from improve.jobs import JOBS, SPLIT, Job

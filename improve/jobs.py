@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from beelens.core.views import letterbox
 from beelens.entrance import find
-from beelens.host.models import Model, as_input
-from beelens.host.views import take
-from beelens.views import letterbox
+from beelens.native.models import Model, as_input
+from beelens.native.views import take
 from beelens.wings.measure import CANVAS
 from parity.browser import Probe
 from parity.compare import WEB_TOLERANCE, close, encoded

@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from beelens.browser.looking import Seen, Watched
 from beelens.browser.records import plain
-from beelens.errors import InputError
-from beelens.host import site
-from beelens.ports import Outputs
-from beelens.views import View
+from beelens.core.errors import InputError
+from beelens.core.ports import Outputs
+from beelens.core.views import View
+from beelens.native import site
+from beelens.probe.looking import Seen, Watched
 
 SUBPATH = "any/sub/path/"
 # Without these, Chromium calls its maker's hosts as it starts.
@@ -176,24 +176,24 @@ class Probe:
         return Ran(result["value"], result["reports"], result["seconds"])
 
     def take_colour(self, file: bytes, views: Sequence[View]) -> list[NDArray[np.uint8]]:
-        taken = self.job("probing.take", {"path": "a", "views": views}, {"a": file}).value
+        taken = self.job("probe.probing.take", {"path": "a", "views": views}, {"a": file}).value
         return [_rgb(data, view.size) for data, view in zip(taken, views, strict=True)]
 
     def run(self, model: str, file: bytes, views: Sequence[View]) -> list[Outputs]:
         """As `Scene.run`."""
         given = {"path": "a", "model": model, "views": views}
-        return [*map(_arrays, self.job("probing.infer", given, {"a": file}, [model]).value)]
+        return [*map(_arrays, self.job("probe.probing.infer", given, {"a": file}, [model]).value)]
 
     def stacked(self, model: str, pictures: Sequence[bytes], combiner: str = "") -> Outputs:
-        """As `beelens.browser.looking.stacked`."""
+        """As `beelens.probe.looking.stacked`."""
         files = {str(place): data for place, data in enumerate(pictures)}
         given = {"paths": list(files), "model": model, "combiner": combiner}
         models = [model, combiner] if combiner else [model]
-        return _arrays(self.job("probing.stacked", given, files, models).value)
+        return _arrays(self.job("probe.probing.stacked", given, files, models).value)
 
     def watched(self, path: Path, start: float = 0, at: Sequence[float] = ()) -> Watched:
         given = {"path": path.name, "start": start, "at": at}
-        seen = self.job("probing.watch", given, [path]).value
+        seen = self.job("probe.probing.watch", given, [path]).value
         for name in ("frames", "sought"):
             seen[name] = [Seen(n, time, _rgb(data, seen["size"])) for n, time, data in seen[name]]
         return Watched(**seen | {"size": tuple(seen["size"])})

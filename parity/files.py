@@ -12,7 +12,7 @@ from PIL import Image, ImageCms, ImageOps
 from PIL.PngImagePlugin import PngInfo
 from pillow_heif import register_heif_opener
 
-from beelens.formats import dw_png
+from beelens.wings.formats import dw_png
 from parity.compare import encoded
 
 Saver = Callable[[Image.Image], bytes]

@@ -10,7 +10,7 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webdriver import WebDriver
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 
 DRIVERS = {"firefox": "geckodriver", "webkit": "WebKitWebDriver"}
 PATIENCE = 120

@@ -5,7 +5,7 @@ from PIL import Image
 
 from beelens.entrance.bees import COLUMNS
 from beelens.entrance.find import pose_view
-from beelens.host.views import take
+from beelens.native.views import take
 from parity.browser import Probe
 from parity.compare import close, encoded, same_pixels
 from training.entrance.pose_task import one_look

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from beelens.browser.looking import Watched, watch
-from beelens.host.scenes import LocalSceneHost
+from beelens.native.scenes import LocalSceneHost
+from beelens.probe.looking import Watched, watch
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from beelens.api import measure_wings
-from beelens.geometry import distances
-from beelens.host import pictures
-from beelens.views import letterbox
+from beelens.core.geometry import distances
+from beelens.core.views import letterbox
+from beelens.native import pictures
 from parity.browser import Probe, hosted, pixel_worker
 from parity.compare import close, same_pixels
 from parity.files import BAD, EXACT, LOSSY

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from beelens.geometry import similarity
-from beelens.host.views import take
-from beelens.views import Region, View, letterbox, overview
+from beelens.core.geometry import similarity
+from beelens.core.views import Region, View, letterbox, overview
+from beelens.native.views import take
 from beelens.wings.measure import CANVAS
 from parity.browser import Probe, hosted, pixel_worker
 from parity.compare import ParityError, encoded, same_pixels

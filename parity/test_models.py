@@ -8,10 +8,10 @@ import torch
 from PIL import Image
 from playwright.sync_api import Error
 
-from beelens.errors import InputError
-from beelens.host.models import RELEASES, Model, as_input
-from beelens.host.views import take
-from beelens.views import letterbox, overview
+from beelens.core.errors import InputError
+from beelens.core.views import letterbox, overview
+from beelens.native.models import RELEASES, Model, as_input
+from beelens.native.views import take
 from beelens.wings.measure import CANVAS
 from export.release import load_network, read_arguments, write_graph
 from parity.browser import Probe, hosted, release_files

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from beelens.host.models import Model, shipped_releases
-from beelens.views import letterbox
+from beelens.core.views import letterbox
+from beelens.native.models import Model, shipped_releases
 from parity.compare import ParityError, close, encoded
 from parity.poses import TOLERANCE, same_bees
 from training.entrance import drawn

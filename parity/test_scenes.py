@@ -8,13 +8,13 @@ import onnx
 import pytest
 from PIL import Image
 
-from beelens.browser import looking
-from beelens.errors import InputError
-from beelens.geometry import similarity
-from beelens.host import pictures
-from beelens.host.scenes import LocalSceneHost
-from beelens.host.views import take
-from beelens.views import Region, View, letterbox
+from beelens.core.errors import InputError
+from beelens.core.geometry import similarity
+from beelens.core.views import Region, View, letterbox
+from beelens.native import pictures
+from beelens.native.scenes import LocalSceneHost
+from beelens.native.views import take
+from beelens.probe import looking
 from parity import videos
 from parity.compare import encoded, same_pixels
 from parity.files import BAD, EXACT, LOSSY

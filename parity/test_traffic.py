@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from beelens.cli import main
-from beelens.host.detections import Detections
+from beelens.entrance.native.detections import Detections
 
 FPS = 25
 
@@ -38,7 +38,7 @@ def test_same_events_from_the_same_poses(probe, request, tmp_path, real):
         boxes = Detections(path, spool)
         frames = [(seen.index, seen.time, seen.bees.rows) for seen in boxes.sightings(FPS)]
     given = {"frames": frames, "size": boxes.size, "length": boxes.length, "sure": boxes.sure}
-    chunks = probe.job("probing.follow", given).value
+    chunks = probe.job("probe.probing.follow", given).value
     recording = {
         "id": path.name,
         "source": {"file": path.name, "size": boxes.size, "duration": boxes.frames / FPS},
@@ -48,6 +48,6 @@ def test_same_events_from_the_same_poses(probe, request, tmp_path, real):
     }
     for name in ("events.csv", "minutes.csv", "tracks.csv"):
         given = {"recording": recording, "days": [], "name": name, "stored_chunks": chunks}
-        [report] = probe.job("recordings.write", given).reports
+        [report] = probe.job("entrance.app.recordings.write", given).reports
         assert report["piece"] == (tmp_path / "out" / name).read_bytes()
     assert (tmp_path / "out/events.csv").read_bytes().count(b"\n") > 5

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from training.loop import Run, train
 from training.registry import TASKS
 

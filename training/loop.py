@@ -17,7 +17,7 @@ from torch import nn
 from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from training.optimiser import learning_rate, optimisers
 from training.task import Batch, Predict, Recipe, Task
 

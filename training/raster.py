@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 
 Raster = NDArray[Any]
 Shape = tuple[int, ...]

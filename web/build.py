@@ -27,7 +27,7 @@ NUMPY_UNUSED = re.compile(
     r"/tests/|_tests\.|_simd\.|\.(pyi|pxd|h|a)$|"
     r"^numpy/(f2py|fft|random|polynomial|testing|doc|_pyinstaller|_core/(include|lib))/"
 )
-CORE_UNUSED = re.compile(r"^beelens/(host/|cli/|api[./]|beesam|__main__\.py)")
+CORE_UNUSED = re.compile(r"/(native|beesam)/|^beelens/(cli/|api/|__main__\.py)")
 
 
 def _npm(*arguments: str) -> None:
@@ -76,7 +76,7 @@ def _core() -> None:
     files["beelens/classifiers.json"] = ROOT / "models" / "wing-lineage" / "classifiers.json"
     _zip(
         RUNTIME / "core.zip",
-        ((n, p.read_bytes()) for n, p in files.items() if not CORE_UNUSED.match(n)),
+        ((n, p.read_bytes()) for n, p in files.items() if not CORE_UNUSED.search(n)),
     )
 
 

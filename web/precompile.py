@@ -12,11 +12,11 @@ import sys
 import zipfile
 from pathlib import Path
 
-from beelens import browser
+import beelens
 
 for name in ("encodings.utf_8_sig", "numpy.ma"):
     importlib.import_module(name)
-for module in pkgutil.iter_modules(browser.__path__, "beelens.browser."):
+for module in pkgutil.walk_packages(beelens.__path__, "beelens."):
     importlib.import_module(module.name)
 
 for path in Path("/mnt/0").glob("*.zip"):

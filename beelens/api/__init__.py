@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 
 if TYPE_CHECKING:
     from beelens.api.entrance import count_detections, count_traffic, find_bees

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from beelens.api.common import PathLike, run
 from beelens.api.recording import Recording
+from beelens.core.errors import InputError
 from beelens.entrance import job, tracker
+from beelens.entrance.native.detections import Detections
 from beelens.entrance.source import Source
 from beelens.entrance.zones import Layout
-from beelens.errors import InputError
-from beelens.host import files
-from beelens.host.detections import Detections
-from beelens.host.scenes import LocalSceneHost
+from beelens.native import files
+from beelens.native.scenes import LocalSceneHost
 
 STEMS = (job.MODEL, "ramp")
 MAX_FPS, MAX_SECONDS = 1000, 31 * 24 * 3600

@@ -12,21 +12,20 @@ from pathlib import Path
 from PIL import Image
 
 from beelens.api.common import PathLike, as_paths, run
-from beelens.errors import InputError
-from beelens.flowers import background, recordings, scan
+from beelens.core.errors import InputError
+from beelens.core.names import FileNames
+from beelens.flowers import background, flower_map, recordings, scan
 from beelens.flowers.analysis import Analysis, Scan, analyse
 from beelens.flowers.cameras import HIDDEN_SECONDS, Camera
 from beelens.flowers.detect import DETECTOR
+from beelens.flowers.formats import flower_run, flowers_csv, visits_csv
+from beelens.flowers.formats.flower_run import Run
 from beelens.flowers.methods import OURS, Method
 from beelens.flowers.recordings import Source
 from beelens.flowers.reel import open_reel
 from beelens.flowers.survey import survey
-from beelens.formats import flower_run, flowers_csv, visits_csv
-from beelens.formats.flower_run import Run
-from beelens.formats.names import FileNames
-from beelens.host import batch, files
-from beelens.host.scenes import LocalSceneHost
-from beelens.report import flower_map
+from beelens.native import batch, files
+from beelens.native.scenes import LocalSceneHost
 
 # Inside the output folder, each recording has a folder here.
 EACH = "recordings"
@@ -74,7 +73,7 @@ async def _scan(
             found = scan.scan(reel, camera, 0, options.bee_size, tick)
             parts = [(one.part, _jpeg(one.sheet)) async for one in found]
         else:
-            theirs = await import_module("beelens.beesam.scan").scan(
+            theirs = await import_module("beelens.flowers.beesam.scan").scan(
                 reel, camera, options.method, tick
             )
             parts = [(one.part, _jpeg(one.sheet)) for one in theirs]
@@ -178,7 +177,7 @@ def find_visits(
         raise InputError("the bees' size must be a number of pixels above 0")
     if options.method.name != OURS:
         try:
-            import_module("beelens.beesam.scan")
+            import_module("beelens.flowers.beesam.scan")
         except ImportError as error:
             raise InputError("the paper's methods need: pip install '.[sam]' in a clone") from error
     found, problems = files.gather(as_paths(paths), folder, recordings.SUFFIXES, "picture or video")

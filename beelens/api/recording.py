@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from beelens.api.common import PathLike, run
+from beelens.core.errors import InputError
 from beelens.entrance.chunk import Chunk
+from beelens.entrance.formats import mot, poses_csv, summary_json, traffic_csv, zones_json
+from beelens.entrance.native import annotate
+from beelens.entrance.report import page
 from beelens.entrance.source import Source
 from beelens.entrance.tally import Tally, Traffic
 from beelens.entrance.zones import Layout
-from beelens.errors import InputError
-from beelens.formats import mot, poses_csv, summary_json, traffic_csv, zones_json
-from beelens.host import annotate, files
-from beelens.host.scenes import LocalSceneHost
-from beelens.report import entrance_page
+from beelens.native import files
+from beelens.native.scenes import LocalSceneHost
 
 _SIZE = struct.Struct("<I")
 
@@ -82,7 +83,7 @@ class Recording:
             files.write(folder / "crossings.csv", traffic_csv.crossings([traffic]))
         files.write(folder / "zones.json", zones_json.write(traffic.layout))
         files.write(folder / "summary.json", summary_json.write(traffic, self.problem))
-        files.write(folder / "report.html", entrance_page.recording(traffic, self.problem))
+        files.write(folder / "report.html", page.recording(traffic, self.problem))
 
     def annotate(self, path: PathLike, progress: Callable[[float], None] | None = None) -> None:
         """Write the video with its tracks, as an MP4. `progress` is given the share done."""

@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from beelens import folders, footage
 from beelens.api.common import PathLike, as_paths, run
 from beelens.api.entrance import STEMS, count_traffic, host_with
 from beelens.entrance import job, overlay
+from beelens.entrance.formats import poses_csv, summary_json, traffic_csv, zones_json
+from beelens.entrance.native import annotate
+from beelens.entrance.report import page
 from beelens.entrance.surges import Day, History
 from beelens.entrance.zones import Layout
-from beelens.formats import poses_csv, summary_json, traffic_csv, zones_json
-from beelens.host import annotate, batch, files
-from beelens.report import entrance_page
+from beelens.media import folders, footage
+from beelens.native import batch, files
 
 # Inside the output folder, each input has a folder here.
 EACH = "files"
@@ -122,7 +123,7 @@ def _write_videos(videos: dict[Path, Path], out: Path) -> list[summary_json.Summ
     files.write(out / "minutes.csv", traffic_csv.minutes(days))
     files.write(out / "summary.json", summary_json.join(texts, days))
     named = {hive.name: days for hive, days in hives.items()}
-    files.write(out / "report.html", entrance_page.season(summaries, links, named))
+    files.write(out / "report.html", page.season(summaries, links, named))
     return summaries
 
 

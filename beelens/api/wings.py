@@ -9,20 +9,20 @@ from typing import cast
 from PIL import Image
 
 from beelens.api.common import PathLike, as_paths, run
-from beelens.errors import InputError
-from beelens.folders import suffix
-from beelens.formats import colonies_csv, dw_xml, wings_csv, wings_json
-from beelens.formats.names import FileNames
-from beelens.host import files, views
-from beelens.host.local import LocalHost, LocalPicture, in_thread
-from beelens.host.models import shipped_references
-from beelens.report import page
-from beelens.views import View
+from beelens.core.errors import InputError
+from beelens.core.names import FileNames
+from beelens.core.views import View
+from beelens.media.folders import TABLES, suffix
+from beelens.native import files, views
+from beelens.native.local import LocalHost, LocalPicture, in_thread
 from beelens.wings import exports, job
 from beelens.wings.classifier import References
 from beelens.wings.colony import Caste, Colony, group, summarise
-from beelens.wings.grouping import TABLES, Grouping
+from beelens.wings.formats import colonies_csv, dw_xml, wings_csv, wings_json
+from beelens.wings.grouping import Grouping
+from beelens.wings.native.references import shipped_references
 from beelens.wings.ranking import Ranking, rank
+from beelens.wings.report import page
 from beelens.wings.standards import STANDARDS, Standard
 from beelens.wings.wing import Wing
 

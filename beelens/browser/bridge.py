@@ -1,4 +1,4 @@
-"""The app's way into Python. A name such as `flowers.visits` is a function in this package.
+"""The app's way into Python. A name such as `flowers.app.review.view` is a function's path.
 
 Values cross as JSON, with a list of byte strings beside it. A module loads when it is first named.
 """
@@ -13,7 +13,7 @@ import numpy as np
 from beelens.browser.host import answer
 from beelens.browser.records import Json, plain
 from beelens.browser.scenes import BrowserSceneHost
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 
 Packed = tuple[str, list[bytes]]
 # Hands a value to the app, waits until it is dealt with, and gives the app's answer.
@@ -45,7 +45,7 @@ def _unpack(text: str, arrays: Iterable[Any]) -> Json:
 
 def _function(name: str) -> Any:
     module, _, function = name.rpartition(".")
-    return getattr(import_module(f"beelens.browser.{module or 'calls'}"), function)
+    return getattr(import_module(f"beelens.{module or 'wings.app.calls'}"), function)
 
 
 def call(name: str, given: Any) -> Packed:

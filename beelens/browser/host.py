@@ -1,4 +1,4 @@
-"""`beelens.ports` over the web app's host object, which `web/src/host/host.ts` defines."""
+"""`beelens.core.ports` over the web app's host object, which `web/src/host/host.ts` defines."""
 
 import json
 from collections.abc import Awaitable, Sequence
@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from beelens.errors import InputError
-from beelens.ports import Outputs, Release
-from beelens.views import Region, Size, View
+from beelens.core.errors import InputError
+from beelens.core.ports import Outputs, Release
+from beelens.core.views import Region, Size, View
 
 
 async def answer(call: Awaitable[Any]) -> Any:

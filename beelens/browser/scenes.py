@@ -7,11 +7,11 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens import footage
 from beelens.browser.host import BrowserFiles, answer, outputs_of, size_of
-from beelens.errors import InputError
-from beelens.ports import Frame, Outputs, Pixels, Release, Scene
-from beelens.views import View
+from beelens.core.errors import InputError
+from beelens.core.ports import Frame, Outputs, Pixels, Release, Scene
+from beelens.core.views import View
+from beelens.media import footage
 
 
 def _json(value: object) -> str:

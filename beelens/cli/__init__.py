@@ -5,7 +5,7 @@ import io
 import sys
 
 from beelens.cli import app, entrance, flowers, wings
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 
 COMMANDS = {"app": app, "wings": wings, "entrance": entrance, "flowers": flowers}
 

@@ -5,8 +5,8 @@ import errno
 import webbrowser
 from pathlib import Path
 
-from beelens.errors import InputError
-from beelens.host import files, site
+from beelens.core.errors import InputError
+from beelens.native import files, site
 
 # The browser ties stored records to the port, so this must never change.
 PORT = 8419

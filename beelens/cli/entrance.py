@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from beelens import api
 from beelens.cli import batch
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 
 if TYPE_CHECKING:
     from beelens.entrance.zones import Layout
@@ -36,8 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _layout(args: argparse.Namespace) -> "Layout":
     # Imported here, so that the other commands start without the entrance's code.
-    from beelens.formats import zones_json  # noqa: PLC0415
-    from beelens.host import files  # noqa: PLC0415
+    from beelens.entrance.formats import zones_json  # noqa: PLC0415
+    from beelens.native import files  # noqa: PLC0415
 
     layout = api.Layout()
     if args.zones:

@@ -6,11 +6,11 @@ from typing import get_args
 
 from beelens.api.wings import Results, measure_wings
 from beelens.cli import batch
-from beelens.report.page import number
 from beelens.wings import exports
 from beelens.wings.colony import Caste
 from beelens.wings.job import NO_WING
 from beelens.wings.ranking import Ranking
+from beelens.wings.report.page import number
 from beelens.wings.standards import STANDARDS, Standard
 
 COLONIES_LISTED = 20

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from beelens.core.geometry import Floats, distances
 from beelens.entrance.bees import Bees
-from beelens.geometry import Floats, distances
 
 # Centres closer than this share of a bee's length are one bee: it is about a bee's width.
 SAME_BEE = 0.3

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats, distances, transform
+from beelens.core.geometry import Floats, distances, transform
 
 # Columns of a row of the pose graph's output, and of `Bees.rows`.
 COLUMNS = 11

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Ints, Mask, Points, rounded
 from beelens.entrance.sightings import Sightings
-from beelens.geometry import Floats
 
 # Bee lengths. A track that travels less says nothing about where bees come and go.
 TRAVEL = 1.2

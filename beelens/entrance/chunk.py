@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from beelens.core.errors import InputError
+from beelens.core.geometry import Floats
 from beelens.entrance.bees import COLUMNS, Bees
 from beelens.entrance.ramp import Ramp
-from beelens.errors import InputError
-from beelens.geometry import Floats
 
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]

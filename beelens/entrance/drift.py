@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from beelens.core.geometry import Floats
+from beelens.core.views import Region, Size, View
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Points, as_points
 from beelens.entrance.tracker import Sighting
-from beelens.geometry import Floats
-from beelens.views import Region, Size, View
 
 # A hand sways at two or three cycles a second.
 LOOKS_PER_SECOND = 6

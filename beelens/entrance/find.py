@@ -7,12 +7,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from beelens.core.geometry import Floats, compose
+from beelens.core.ports import Scene
+from beelens.core.views import Region, Size, View
 from beelens.entrance.agreement import merge
 from beelens.entrance.bees import Bees
 from beelens.entrance.ramp import Ramp
-from beelens.geometry import Floats, compose
-from beelens.ports import Scene
-from beelens.views import Region, Size, View
 
 # Where F1 peaks on the evaluation sets.
 SURE = 0.5

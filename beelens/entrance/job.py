@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from beelens.core.geometry import Floats
+from beelens.core.pipeline import in_order
+from beelens.core.ports import Frame, Scene, SceneHost, Video
+from beelens.core.views import Size
 from beelens.entrance import drift, find
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk, as_points, as_xy
 from beelens.entrance.ramp import Ramp
 from beelens.entrance.source import Source
 from beelens.entrance.tracker import Sighting, Tracker
-from beelens.geometry import Floats
-from beelens.pipeline import in_order
-from beelens.ports import Frame, Scene, SceneHost, Video
-from beelens.views import Size
 
 MODEL = "pose"
 # Frames searched for a bee's length before the start: a few, and more if those show none.

@@ -7,11 +7,11 @@ so a bee in flight is known by her course after a frame as well as before it.
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance import motion
 from beelens.entrance.chunk import Ints, Mask
 from beelens.entrance.motion import Steps, Tuning
 from beelens.entrance.sightings import Sightings, squared
-from beelens.geometry import Floats
 
 # A broken track is joined over at most so many seconds. A longer wait joins a bee that went in
 # to the next one that comes out.

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Chunk, Points, facing
 from beelens.entrance.tracks import degrees, runs
 from beelens.entrance.zones import Event
-from beelens.geometry import Floats
 
 # A minute below these is a gap. The length is in pixels, a little under the least that the model
 # learned. `python -m bench.traffic limits` gives the counts on both sides of each.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Ints, Mask, Points
 from beelens.entrance.sightings import Sightings, squared
-from beelens.geometry import Floats
 
 # Standing, walking, hovering and flying: the share of sightings, and the speed along one axis.
 SHARES = np.array([0.6, 0.3, 0.06, 0.04])

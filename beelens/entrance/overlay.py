@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.geometry import Floats
+from beelens.core.views import Size
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk, Points, as_points, as_xy
 from beelens.entrance.job import Still
@@ -14,8 +16,6 @@ from beelens.entrance.ramp import Ramp
 from beelens.entrance.tally import Traffic
 from beelens.entrance.tracks import runs
 from beelens.entrance.words import counted
-from beelens.geometry import Floats
-from beelens.views import Size
 
 # Okabe and Ito's colours, which stay apart for the colour-blind.
 BEE, RAMP, ENTRANCE, ZONE, TEXT = "#f0e442", "#56b4e9", "#e69f00", "#cc79a7", "#ffffff"

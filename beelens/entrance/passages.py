@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Mask, as_points
 from beelens.entrance.tracks import Digests
 from beelens.entrance.zones import Event, beyond
-from beelens.geometry import Floats
 
 # Bee lengths. A bee is last seen when half of her is hidden, so an end this near counts.
 REACH = 0.35

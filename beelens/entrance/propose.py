@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Mask, Points, as_points, as_xy
 from beelens.entrance.tracks import Digests
-from beelens.geometry import Floats
 
 # All in bee lengths. Only a track that travels so far tells where the entrance is.
 TRAVEL = 1.2

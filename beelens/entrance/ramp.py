@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beelens.geometry import Floats, transform
+from beelens.core.geometry import Floats, transform
 
 # A mirror swaps the two corners at the hive, and the two outer ones.
 FLIP_ORDER = [1, 0, 3, 2]

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Ints, Mask, Points
-from beelens.geometry import Floats
 
 # A mark on the board is within so many lengths of its place at this many of these moments.
 MARK_RANGE, MARK_TIMES, MARK_SECONDS = 0.12, 2, (-1.2, -0.8, -0.4, 0.4, 0.8, 1.2)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from beelens.views import Size
+from beelens.core.views import Size
 
 
 @dataclass(frozen=True)

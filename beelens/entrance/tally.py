@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.entrance import find, passages
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.links import LOOK_BACK
@@ -13,7 +14,6 @@ from beelens.entrance.propose import propose
 from beelens.entrance.source import Source
 from beelens.entrance.tracks import Track, Tracks
 from beelens.entrance.zones import Crossings, Event, Layout
-from beelens.geometry import Floats
 
 # Cells of the heat map along the picture's longer side.
 HEAT_CELLS = 48

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from beelens.core.geometry import Floats
+from beelens.core.views import Size
 from beelens.entrance import chains, links
 from beelens.entrance.bees import COLUMNS, Bees
 from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_points, as_xy, facing, rounded
 from beelens.entrance.motion import Tuning
 from beelens.entrance.ramp import Ramp
 from beelens.entrance.sightings import Sightings, marks
-from beelens.geometry import Floats
-from beelens.views import Size
 
 # Divides a minute, so that no chunk lies in two.
 CHUNK_SECONDS = 4

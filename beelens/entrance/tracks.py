@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from beelens.core.geometry import Floats, inside
 from beelens.entrance.chunk import Chunk, Ints, Points, as_xy, facing
-from beelens.geometry import Floats, inside
 
 # Speed is taken over stretches this long, in which jitter is small beside a walk.
 STRIDE_SECONDS = 0.5

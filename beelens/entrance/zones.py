@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.geometry import Floats, inside
 from beelens.entrance.chunk import Chunk, Points, as_points, as_xy
-from beelens.geometry import Floats, inside
 
 # Bee lengths. A bee has changed sides once her centre is this far over: well beyond the jitter of
 # a box and the sway of a standing bee.

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.flowers import visits as tracking
 from beelens.flowers.bee_size import measured
 from beelens.flowers.cameras import NO_FLOWER, Camera
@@ -16,7 +17,6 @@ from beelens.flowers.review import COUNTED, Review, Visit
 from beelens.flowers.scan import TOO_DARK
 from beelens.flowers.sightings import LIKELY, SURE, Flags, Part, Sightings, middle
 from beelens.flowers.timeline import Timeline
-from beelens.geometry import Floats
 
 SEEN_ONCE = "seen once, and the interval is too long to tell a visit from a fly-by"
 LOOKALIKE = "looks like something that was rejected"

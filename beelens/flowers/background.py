@@ -7,12 +7,12 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from beelens.core.geometry import distances
+from beelens.core.ports import Pixels, SceneHost
+from beelens.core.views import View
 from beelens.flowers.detect import BACKGROUND, Found, detect
 from beelens.flowers.sightings import LIKELY, Flags, Sightings
 from beelens.flowers.timeline import Timeline
-from beelens.geometry import distances
-from beelens.ports import Pixels, SceneHost
-from beelens.views import View
 
 ANCHORS = 7
 # Seven anchors then span over two minutes, which is how long a bee may sit quite still.

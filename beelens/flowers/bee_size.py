@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing
 
 import numpy as np
 
+from beelens.core.ports import Pixels, Scene
 from beelens.flowers.background import Block, median
 from beelens.flowers.detect import detect, scale_for, scales, whole_view
 from beelens.flowers.reel import Reel
 from beelens.flowers.sightings import SURE, Sightings, middle
-from beelens.ports import Pixels, Scene
 
 # One try costs about as much as 40 frames, so this keeps the search under a tenth of the run.
 FRAMES_PER_TRY = 450

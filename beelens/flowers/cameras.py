@@ -7,10 +7,10 @@ from datetime import date, datetime, time
 
 import numpy as np
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
+from beelens.core.geometry import Floats, distances, inside
 from beelens.flowers.sightings import Indices
-from beelens.formats.capture_time import time_in
-from beelens.geometry import Floats, distances, inside
+from beelens.media.capture_time import time_in
 
 WHOLE_PICTURE = "whole picture"
 NO_FLOWER = -1

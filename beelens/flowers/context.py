@@ -4,9 +4,9 @@ from itertools import count, pairwise
 
 import numpy as np
 
+from beelens.core.geometry import Floats, distances
+from beelens.core.views import Size
 from beelens.flowers.sightings import LIKELY, Indices, Sightings
-from beelens.geometry import Floats, distances
-from beelens.views import Size
 
 # Distances are in lengths of a bee, and costs in log odds.
 # Camera shake moves things in and out of the picture this near its edge.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.geometry import transform
+from beelens.core.ports import Pixels, SceneHost
+from beelens.core.views import Region, Size, View
 from beelens.flowers.sightings import LOOK_SIZE, Sightings
-from beelens.geometry import transform
-from beelens.ports import Pixels, SceneHost
-from beelens.views import Region, Size, View
 
 DETECTOR, BACKGROUND = "visitors", "background"
 # The detector knows bees of 14 to 50 px, and its cost goes with area.

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
+from beelens.core.geometry import distances
 from beelens.flowers.analysis import Analysis, visit_of
 from beelens.flowers.cameras import NO_FLOWER
 from beelens.flowers.review import COUNTED, UNDECIDED, Check, Review, Status, Visit
 from beelens.flowers.visits import MARGIN, WALK
-from beelens.geometry import distances
 
 
 def _kept(visit: Visit) -> Visit:

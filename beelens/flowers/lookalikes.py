@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from beelens.core.geometry import Floats, distances
 from beelens.flowers.review import Review, Visit
 from beelens.flowers.sightings import Sightings
-from beelens.geometry import Floats, distances
 
 # Likeness falls from 1 to 0 between these distances of looks.
 ALIKE, UNLIKE = 1.6, 3.2

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 
 OURS = "beelens"
 # By name: the text for Grounding DINO, and the score that its boxes need. They are the paper's.

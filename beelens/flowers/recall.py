@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass
 
+from beelens.core.statistics import wilson_low
 from beelens.flowers.analysis import Analysis
-from beelens.statistics import wilson_low
 
 STRETCH = 10
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from beelens.folders import PICTURES, natural_order, suffix
-from beelens.footage import VIDEOS
-from beelens.formats.capture_time import date_in
-from beelens.views import Size
+from beelens.core.views import Size
+from beelens.media.capture_time import date_in
+from beelens.media.folders import PICTURES, natural_order, suffix
+from beelens.media.footage import VIDEOS
 
 SUFFIXES = frozenset(PICTURES | VIDEOS)
 # Folders that name a day, or that a camera makes on its card.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar, cast
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
+from beelens.core.pipeline import in_order
+from beelens.core.ports import Frame, Scene, SceneHost, Video
 from beelens.flowers.recordings import Recording
-from beelens.pipeline import in_order
-from beelens.ports import Frame, Scene, SceneHost, Video
 
 T = TypeVar("T")
 Shot = tuple[int, Callable[[], Awaitable[Scene]]]

@@ -8,7 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
+from beelens.core.pipeline import in_order
+from beelens.core.ports import Pixels, Scene
+from beelens.core.views import Region, Size, View, letterbox
 from beelens.flowers import background
 from beelens.flowers.background import Background, Block
 from beelens.flowers.bee_size import find_bee_size, measured
@@ -17,9 +20,6 @@ from beelens.flowers.detect import DETECTOR, scale_for, whole_view
 from beelens.flowers.reel import Reel, each
 from beelens.flowers.sightings import Part, Sightings
 from beelens.flowers.timeline import Timeline
-from beelens.pipeline import in_order
-from beelens.ports import Pixels, Scene
-from beelens.views import Region, Size, View, letterbox
 
 Picture = NDArray[np.uint8]
 # Is told each frame as its turn comes.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.geometry import Floats, distances
 from beelens.flowers.sightings import Sightings
-from beelens.geometry import Floats, distances
 
 
 def _share(part: int, whole: int) -> float:

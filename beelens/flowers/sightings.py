@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats, distances
+from beelens.core.geometry import Floats, distances
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]

@@ -6,15 +6,15 @@ from datetime import datetime
 
 import numpy as np
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
+from beelens.core.geometry import Floats
+from beelens.core.pipeline import in_order
+from beelens.core.ports import SceneHost
+from beelens.core.views import Size
 from beelens.flowers.recordings import Recording, Source
 from beelens.flowers.reel import each, frames_from
 from beelens.flowers.timeline import EPOCH
-from beelens.formats.capture_time import HEAD_BYTES, exif_times, time_in
-from beelens.geometry import Floats
-from beelens.pipeline import in_order
-from beelens.ports import SceneHost
-from beelens.views import Size
+from beelens.media.capture_time import HEAD_BYTES, exif_times, time_in
 
 # The frames' size is that of most of this many pictures.
 SIZE_VOTES = 5

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from beelens.core.geometry import Floats
 from beelens.flowers.cameras import Camera, read_start
 from beelens.flowers.recordings import Recording
 from beelens.flowers.sightings import Flags
-from beelens.formats.capture_time import date_in, time_in
-from beelens.geometry import Floats
+from beelens.media.capture_time import date_in, time_in
 
 EPOCH = datetime(1970, 1, 1)
 # A step this many times the usual one has lost a frame. Clocks that count whole seconds make

@@ -5,7 +5,7 @@ Arrays count landmarks from 0. Everything a user reads counts them from 1.
 
 import numpy as np
 
-from beelens.geometry import Floats, distances
+from beelens.core.geometry import Floats, distances
 
 LANDMARKS = 19
 # Lab px are defined by this distance from landmark 5 to 19. One is about 10.6 µm, or 2400 dpi.

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats, distances, inside, invert, transform
-from beelens.views import Size
+from beelens.core.geometry import Floats, distances, inside, invert, transform
+from beelens.core.views import Size
 from beelens.wings.anatomy import CENTRE, LAB_DPI, LANDMARKS, LENGTH, OUTLINE, TEMPLATE
 from beelens.wings.measure import RECOGNISED, Measurement
 from beelens.wings.pose import Pose

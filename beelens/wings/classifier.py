@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from beelens.geometry import Floats
-from beelens.statistics import chi_square_tail
+from beelens.core.geometry import Floats
+from beelens.core.statistics import chi_square_tail
 from beelens.wings import shape
 
 # Below this chi-square tail, a colony is said to resemble no class.

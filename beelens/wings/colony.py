@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from beelens.geometry import Floats
-from beelens.statistics import Spread, chi_square_tail
+from beelens.core.geometry import Floats
+from beelens.core.statistics import Spread, chi_square_tail
 from beelens.wings import shape
 from beelens.wings.classifier import UNTYPICAL, Classification, Classifier, References
 from beelens.wings.indices import Indices

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from beelens.geometry import Floats, invert, magnification, transform
-from beelens.views import Size, View, overview
+from beelens.core.geometry import Floats, invert, magnification, transform
+from beelens.core.views import Size, View, overview
 from beelens.wings.anatomy import LENGTH
 from beelens.wings.pose import Pose
 from beelens.wings.wing import Wing

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 
-from beelens.formats import dw_png, identifly_csv, tps
-from beelens.formats.names import FileNames
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
+from beelens.core.names import FileNames
 from beelens.wings.crops import on_crop
+from beelens.wings.formats import dw_png, identifly_csv, tps
 from beelens.wings.wing import Wing
 
 # By format: the file's name, and what writes it.

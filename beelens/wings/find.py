@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beelens.geometry import distances, magnification, similarity, transform
-from beelens.ports import Picture
-from beelens.views import OVERVIEW_SIDE, overview
+from beelens.core.geometry import distances, magnification, similarity, transform
+from beelens.core.ports import Picture
+from beelens.core.views import OVERVIEW_SIDE, overview
 from beelens.wings.anatomy import CENTRE, LENGTH
 from beelens.wings.pose import Pose
 

@@ -1,25 +1,14 @@
-"""Which files of a drop are read, and which colony their wings belong to."""
+"""Which colony the wings of each file belong to."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from beelens.folders import PICTURES, with_suffix
 from beelens.wings.wing import Wing
 
-TABLES = {".csv", ".tsv", ".txt", ".tps"}
 # Names in Oleksa's collection begin with the country and colony.
 OLEKSA_COLONY = re.compile(r"[A-Z]{2}-\d{4}(?=-)")
-
-
-def from_folder(paths: Iterable[str]) -> list[str]:
-    """A folder's pictures, or its tables if it has none. `paths` are relative to it.
-
-    Tables beside pictures are mostly notes or earlier results, which would count wings twice.
-    """
-    inside = list(paths)
-    return with_suffix(inside, PICTURES) or with_suffix(inside, TABLES)
 
 
 def _short_names(paths: Collection[str]) -> dict[str, str]:

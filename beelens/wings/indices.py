@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 
 # The classical discoidal shift starts from the base of the radial cell, which landmark 7 only
 # approximates. This is the mean difference in degrees (docs/figures.md gives the method).

@@ -6,15 +6,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from beelens.errors import InputError
-from beelens.folders import suffix
-from beelens.formats import dw_png, identifly_csv, index_table, tps, wings_csv, y_up
-from beelens.geometry import Floats
-from beelens.ports import Host, Picture
+from beelens.core.errors import InputError
+from beelens.core.geometry import Floats
+from beelens.core.ports import Host, Picture
+from beelens.media.folders import TABLES, suffix
 from beelens.wings import find, measure
 from beelens.wings.check import check, check_imported
 from beelens.wings.crops import with_crop
-from beelens.wings.grouping import TABLES, Grouping
+from beelens.wings.formats import dw_png, identifly_csv, index_table, tps, wings_csv, y_up
+from beelens.wings.grouping import Grouping
 from beelens.wings.wing import Wing
 
 # Oleksa's table of 26,481 wings is 5 MB.

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from beelens.geometry import Floats, distances, fit_similarity, similarity, transform
-from beelens.ports import Picture
-from beelens.views import Region, letterbox
+from beelens.core.geometry import Floats, distances, fit_similarity, similarity, transform
+from beelens.core.ports import Picture
+from beelens.core.views import Region, letterbox
 from beelens.wings import find
 from beelens.wings.anatomy import CENTRE, LENGTH, TEMPLATE
 from beelens.wings.pose import Pose

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from beelens.geometry import (
+from beelens.core.geometry import (
     Floats,
     compose,
     determinant,
@@ -15,7 +15,7 @@ from beelens.geometry import (
     similarity,
     transform,
 )
-from beelens.views import Region, Size, View
+from beelens.core.views import Region, Size, View
 from beelens.wings.anatomy import CENTRE, FRAME, TEMPLATE
 
 # The wing frame, with room for the finder to be off.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from beelens.statistics import wilson_low
+from beelens.core.statistics import wilson_low
 from beelens.wings.colony import Summary
 
 # The two that most breeders select for. The other standards lie between them, and so would seem

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from beelens.wings.anatomy import TEMPLATE
 from beelens.wings.pose import is_mirrored
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from beelens.wings.indices import Indices
 
 Limits = tuple[float, float]

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from beelens.geometry import Floats
-from beelens.views import View
+from beelens.core.geometry import Floats
+from beelens.core.views import View
 from beelens.wings.anatomy import LANDMARKS
 from beelens.wings.indices import Indices, classical, indices
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from beelens.api import measure_wings
-from beelens.geometry import Floats, similarity, transform
+from beelens.core.geometry import Floats, similarity, transform
 from beelens.wings.wing import Wing
 from training.task import Report
 

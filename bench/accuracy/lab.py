@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from beelens.geometry import Floats
-from beelens.host.models import Model, shipped_references
+from beelens.core.geometry import Floats
+from beelens.native.models import Model
 from beelens.wings import shape
+from beelens.wings.native.references import shipped_references
 from beelens.wings.wing import Wing
 from bench.accuracy.common import best, measure, statuses
 from export.release import read_arguments, write_graph

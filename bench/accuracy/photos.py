@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from beelens.api import measure_wings
-from beelens.geometry import Floats, distances, transform
+from beelens.core.geometry import Floats, distances, transform
 from beelens.wings.anatomy import LAB_DPI, LAB_SPAN
 from beelens.wings.indices import RADIAL_BASE_OFFSET, discoidal_shift
 from beelens.wings.wing import Wing

@@ -6,7 +6,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from beelens.host import site
+from beelens.native import site
 from bench import inputs
 from bench.app.watching import peak_memory, profile
 from parity.app import App

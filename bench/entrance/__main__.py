@@ -7,7 +7,7 @@ import argparse
 import json
 from pathlib import Path
 
-from beelens.host.models import Model
+from beelens.native.models import Model
 from bench.entrance import accuracy, ramps, yolo  # noqa: F401 - yolo registers its networks
 from export.release import write_json
 from training.data_folder import MISSING, data_folder

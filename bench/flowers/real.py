@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 from beelens.api import Method, find_visits
+from beelens.core import table
+from beelens.core.geometry import Floats, transform
 from beelens.flowers.scoring import by_bee, by_frame
-from beelens.formats import table
-from beelens.geometry import Floats, transform
 
 # In these the bee is almost wholly under a flower.
 LEFT_OUT = range(14, 18)

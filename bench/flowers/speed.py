@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from beelens.api import Method, find_visits
-from beelens.beesam.sam import Sam, corners_of
+from beelens.flowers.beesam.sam import Sam, corners_of
 from beelens.flowers.sightings import Sightings
 from training.flowers.sequences import Sequence, TrueVisit
 from training.flowers.stock import Sources, Stock

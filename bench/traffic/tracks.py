@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from beelens.core.geometry import Floats
 from beelens.entrance import tracker
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.motion import Tuning
 from beelens.entrance.zones import Crossings, Event, Zone
-from beelens.geometry import Floats
 
 DROPPED, NOISE, FALSE = 0.1, 2.0, 0.02
 TOLERANCE = 0.5

@@ -12,11 +12,11 @@ from PIL import Image
 
 from beelens import api
 from beelens.api.common import run
+from beelens.core.ports import Frame, Video
 from beelens.entrance import job, minutes, tally
 from beelens.entrance.tally import Tally, Traffic
 from beelens.entrance.zones import Event
-from beelens.host.scenes import LocalScene, LocalSceneHost
-from beelens.ports import Frame, Video
+from beelens.native.scenes import LocalScene, LocalSceneHost
 from bench.traffic import film
 from bench.traffic.colony import RATE, Colony
 from bench.traffic.tracks import matched

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from beelens.host import site
+from beelens.native import site
 from parity import videos
 from parity.app import App
 from parity.browser import hosted

@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from beelens.cli import main
-from beelens.formats import yolo
+from beelens.entrance.formats import yolo
 from parity import videos
 from parity.app import App
 from parity.browser import hosted, launch_options

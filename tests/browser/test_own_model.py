@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 
 from beelens.cli import main
 from beelens.entrance.bees import Bees
-from beelens.formats import dw_png, yolo
+from beelens.entrance.formats import yolo
+from beelens.wings.formats import dw_png
 from beelens.wings.wing import Wing
 from improve import __main__ as improve
 from improve.jobs import JOBS

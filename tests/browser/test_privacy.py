@@ -6,7 +6,7 @@ import hashlib
 from PIL import Image
 from playwright.sync_api import expect
 
-from beelens.host import site
+from beelens.native import site
 from parity.app import App
 from parity.browser import hosted, recording
 from parity.files import LOSSY

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from beelens.formats import classifier_json
-from beelens.geometry import fit_similarity, similarity, transform
+from beelens.core.geometry import fit_similarity, similarity, transform
 from beelens.wings.anatomy import TEMPLATE
+from beelens.wings.formats import classifier_json
 from beelens.wings.wing import Wing
 
 

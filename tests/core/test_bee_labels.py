@@ -3,11 +3,11 @@ import json
 import numpy as np
 import pytest
 
+from beelens.core.errors import InputError
 from beelens.entrance.agreement import merge
 from beelens.entrance.bees import Bees
+from beelens.entrance.formats import coco, cvat, yolo
 from beelens.entrance.ramp import Ramp
-from beelens.errors import InputError
-from beelens.formats import coco, cvat, yolo
 
 SIZE = (200, 100)
 BOX, HEAD, STINGER = [79.5, 29.5, 40, 40], [89.5, 39.5], [109.5, 59.5]

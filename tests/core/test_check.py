@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from beelens.geometry import fit_similarity
+from beelens.core.geometry import fit_similarity
+from beelens.media.folders import from_folder
 from beelens.wings.anatomy import TEMPLATE
 from beelens.wings.check import check, check_imported
-from beelens.wings.grouping import Grouping, from_folder
+from beelens.wings.grouping import Grouping
 from beelens.wings.measure import Measurement
 from beelens.wings.pose import Pose
 from beelens.wings.wing import Wing

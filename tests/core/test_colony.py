@@ -3,11 +3,11 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 
-from beelens.report import page
 from beelens.wings.anatomy import TEMPLATE
 from beelens.wings.colony import Colony, ruttner_classes, ruttner_edge, summarise
 from beelens.wings.indices import Indices, discoidal_shift, indices
 from beelens.wings.ranking import rank
+from beelens.wings.report import page
 from beelens.wings.standards import STANDARDS
 from beelens.wings.wing import Wing
 from tests.core.builders import lineage_shape, placed, references, wings

@@ -4,12 +4,12 @@ from datetime import datetime
 
 import pytest
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from beelens.flowers import background, recordings
 from beelens.flowers.cameras import Camera
+from beelens.flowers.formats import flower_run, flowers_csv
 from beelens.flowers.timeline import Timeline
-from beelens.formats import flower_run, flowers_csv
-from beelens.formats.capture_time import exif_times, time_in
+from beelens.media.capture_time import exif_times, time_in
 from tests.core.flower_builders import CAMERA, bee, scan
 
 MOMENT = datetime(2025, 2, 21, 11, 57, 31)

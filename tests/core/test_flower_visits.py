@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from beelens.errors import InputError
-from beelens.flowers import edits
+from beelens.core.errors import InputError
+from beelens.flowers import edits, flower_map
 from beelens.flowers.analysis import CUT_SHORT, LOOKALIKE, analyse
 from beelens.flowers.cameras import Camera
+from beelens.flowers.formats import visits_csv
 from beelens.flowers.hours import by_hour
 from beelens.flowers.recall import recall
 from beelens.flowers.scoring import by_bee, by_frame
-from beelens.formats import visits_csv
-from beelens.report import flower_map
 from tests.core.flower_builders import CAMERA, NOON, analysed, bee, scan, spans, square
 
 LINKING = {

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from beelens.geometry import compose, fit_similarity, inside, invert, similarity, transform
-from beelens.statistics import Spread, chi_square_tail, student_95, wilson_low
-from beelens.views import Region, View, letterbox, overview
+from beelens.core.geometry import compose, fit_similarity, inside, invert, similarity, transform
+from beelens.core.statistics import Spread, chi_square_tail, student_95, wilson_low
+from beelens.core.views import Region, View, letterbox, overview
 from beelens.wings.anatomy import TEMPLATE
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from beelens.core.errors import InputError
 from beelens.entrance import drift
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.tracker import Sighting, Tracker
-from beelens.errors import InputError
 from tests.core.flights import LENGTH, SIZE, film, follow, leaves, path, returns
 
 

@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from beelens.core.errors import InputError
 from beelens.entrance import find, minutes, overlay, surges, words
+from beelens.entrance.formats import mot, poses_csv, summary_json, traffic_csv, zones_json
 from beelens.entrance.minutes import Minute
 from beelens.entrance.ramp import Ramp
+from beelens.entrance.report import charts, page
 from beelens.entrance.zones import Layout, Zone, beyond
-from beelens.errors import InputError
-from beelens.formats import mot, poses_csv, summary_json, traffic_csv, zones_json
-from beelens.report import entrance_charts, entrance_page
 from tests.core.flights import (
     DOOR,
     LENGTH,
@@ -195,7 +195,7 @@ def test_exports_agree_and_keep_a_name_as_text(chunks):
     assert first.startswith(
         name + b",30,1,0.898,152.00,12.00,16.00,56.00,160.00,60.00,160.00,20.00"
     )
-    assert b"<b>" not in entrance_page.recording(traffic)
+    assert b"<b>" not in page.recording(traffic)
     (boxes,) = mot.read(mot.write(chunks[0]).splitlines(keepends=True))
     assert boxes[0].tolist() == [31, 152, 12, 16, 56, 0.898]
 
@@ -206,9 +206,9 @@ def test_the_drawing_and_the_chart_show_the_count(chunks):
     labels = [label.text for label in painter.at(4.4, chunks[:2]).labels]
     assert labels == ["entrance", "in", "out", "in 2   out 2"]
     assert painter.at(40, chunks).labels[0].text == "not observed"
-    bars = ElementTree.fromstring(entrance_charts.traffic(traffic)).findall(".//g[@data-time]")
+    bars = ElementTree.fromstring(charts.traffic(traffic)).findall(".//g[@data-time]")
     assert (bars[2].get("data-time"), bars[2][0].text) == ("4", "0:04: 1 in, 1 out")
-    assert "70.0 in and 20.0 out" in entrance_charts.days([day("2027-06-03T14:00Z", 70)])
+    assert "70.0 in and 20.0 out" in charts.days([day("2027-06-03T14:00Z", 70)])
 
 
 def test_the_rose_points_the_way_the_bees_face():

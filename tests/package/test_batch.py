@@ -9,8 +9,8 @@ import pytest
 
 from beelens.api import wings
 from beelens.cli import main
-from beelens.errors import InputError
-from beelens.host import batch
+from beelens.core.errors import InputError
+from beelens.native import batch
 
 ROOT = Path(__file__).parents[2]
 

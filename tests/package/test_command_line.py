@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from beelens.cli import main
-from beelens.formats.identifly_csv import COORDINATES
-from beelens.host import site
+from beelens.native import site
+from beelens.wings.formats.identifly_csv import COORDINATES
 from tests.core.builders import as_xml, references
 
 

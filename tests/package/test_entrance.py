@@ -13,8 +13,8 @@ from beelens.api.common import run
 from beelens.cli import main
 from beelens.entrance import job
 from beelens.entrance.chunk import Chunk
-from beelens.host.models import shipped_releases
-from beelens.host.scenes import LocalSceneHost
+from beelens.native.models import shipped_releases
+from beelens.native.scenes import LocalSceneHost
 from bench.traffic import film
 from tests.core import flights
 from training.entrance import drawn, pasting

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from beelens.entrance import find
-from beelens.host.models import Model, shipped_releases
+from beelens.native.models import Model, shipped_releases
 from bench.entrance import accuracy
 from training.entrance import data as photos
 from training.entrance import drawn, metrics, product, surfaces

@@ -10,7 +10,7 @@ from PIL import Image
 from beelens.api import Method, find_visits
 from beelens.cli import main
 from beelens.flowers.cameras import Camera
-from beelens.formats import flowers_csv
+from beelens.flowers.formats import flowers_csv
 from bench.flowers import real
 from parity.videos import GOOD, cut_off
 from training.flowers.sequences import TrueVisit, sample

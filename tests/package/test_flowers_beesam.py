@@ -6,8 +6,8 @@ import transformers
 from PIL import Image
 
 from beelens.api import Method, find_visits
-from beelens.beesam.dino import Dino
-from beelens.beesam.sam import first_frame
+from beelens.flowers.beesam.dino import Dino
+from beelens.flowers.beesam.sam import first_frame
 from training.flowers.sequences import TrueVisit, sample
 
 

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from beelens.api import measure_wings
-from beelens.geometry import distances, transform
-from beelens.host.local import LocalHost
+from beelens.core.geometry import distances, transform
+from beelens.native.local import LocalHost
 from beelens.wings import job
 from beelens.wings.anatomy import lab_px
 from training.wings import drawing, samples

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from beelens.api import measure_wings
-from beelens.formats import dw_xml
-from beelens.host.models import shipped_references
 from beelens.wings.colony import lies_between
+from beelens.wings.formats import dw_xml
 from beelens.wings.indices import indices
+from beelens.wings.native.references import shipped_references
 from bench.accuracy import photos, unlabelled
 from training.wings import lineage
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from beelens import footage
-from beelens.errors import InputError
-from beelens.geometry import similarity
-from beelens.host import files, views
-from beelens.host.scenes import LocalSceneHost
-from beelens.pipeline import in_order
-from beelens.views import Region, View, letterbox
+from beelens.core.errors import InputError
+from beelens.core.geometry import similarity
+from beelens.core.pipeline import in_order
+from beelens.core.views import Region, View, letterbox
+from beelens.media import footage
+from beelens.native import files, views
+from beelens.native.scenes import LocalSceneHost
 from parity import videos
 from parity.files import EXACT
 from parity.scenes import finish, watched

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from beelens.core.geometry import compose, fit_similarity, inside, invert, similarity, transform
+from beelens.core.views import letterbox
 from beelens.entrance.bees import Bees
 from beelens.entrance.find import pose_view
 from beelens.entrance.ramp import Ramp
-from beelens.geometry import compose, fit_similarity, inside, invert, similarity, transform
-from beelens.views import letterbox
 from beelens.wings.anatomy import TEMPLATE
 from beelens.wings.indices import indices
 

@@ -9,24 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from beelens.core import table
+from beelens.core.errors import InputError
+from beelens.core.names import FileNames
 from beelens.entrance.bees import Bees
+from beelens.entrance.formats import coco, cvat, mot, yolo, zones_json
 from beelens.entrance.zones import Layout, Zone
-from beelens.errors import InputError
-from beelens.formats import (
-    coco,
-    cvat,
-    dw_xml,
-    flowers_csv,
-    identifly_csv,
-    index_table,
-    mot,
-    table,
-    tps,
-    wings_csv,
-    yolo,
-    zones_json,
-)
-from beelens.formats.names import FileNames
+from beelens.flowers.formats import flowers_csv
+from beelens.wings.formats import dw_xml, identifly_csv, index_table, tps, wings_csv
 from tests.core.builders import as_xml, references, wings
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)

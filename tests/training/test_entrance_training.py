@@ -7,12 +7,12 @@ import pytest
 import torch
 from PIL import Image
 
+from beelens.core.errors import InputError
+from beelens.core.geometry import distances
 from beelens.entrance.bees import Bees
+from beelens.entrance.formats import yolo
 from beelens.entrance.ramp import Ramp
-from beelens.errors import InputError
-from beelens.formats import yolo
-from beelens.geometry import distances
-from beelens.host.models import Model, shipped_releases
+from beelens.native.models import Model, shipped_releases
 from bench.entrance import yolo as peers
 from export.__main__ import main as export
 from training.__main__ import main as train

@@ -10,10 +10,10 @@ from PIL import Image
 from safetensors.torch import load_file
 
 from beelens.api import measure_wings
-from beelens.errors import InputError
-from beelens.formats import dw_png, identifly_csv
-from beelens.geometry import distances
-from beelens.host.models import RELEASES, Model, as_input
+from beelens.core.errors import InputError
+from beelens.core.geometry import distances
+from beelens.native.models import RELEASES, Model, as_input
+from beelens.wings.formats import dw_png, identifly_csv
 from beelens.wings.wing import Wing
 from export.__main__ import main as export
 from export.release import load_network, write_graph

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from beelens.geometry import Floats, distances, similarity, transform
+from beelens.core.geometry import Floats, distances, similarity, transform
 from training import raster
 from training.entrance.data import Photo, images_in, read_image
 from training.raster import Raster

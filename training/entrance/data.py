@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from beelens.core.errors import InputError
 from beelens.entrance.bees import Bees
-from beelens.errors import InputError
-from beelens.folders import PICTURES, natural_order
-from beelens.formats import coco, cvat, yolo
-from beelens.host import pictures
-from beelens.host.local import CORES
+from beelens.entrance.formats import coco, cvat, yolo
+from beelens.media.folders import PICTURES, natural_order
+from beelens.native import pictures
+from beelens.native.local import CORES
 from training.raster import Raster
 
 S = TypeVar("S")

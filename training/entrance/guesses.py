@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from beelens.core.geometry import Floats, distances
 from beelens.entrance import find
 from beelens.entrance.bees import Bees
-from beelens.geometry import Floats, distances
 from training.entrance import data, frames, product, sources
 from training.entrance.data import Photo
 from training.loop import predictor

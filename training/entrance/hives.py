@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from training import raster
 from training.entrance import pasting, surfaces
 from training.entrance.pasting import Placement

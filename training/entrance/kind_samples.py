@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.geometry import Floats, similarity
+from beelens.core.geometry import Floats, similarity
 from training import raster
 from training.entrance import pasting
 from training.entrance.data import Photo

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional as F
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from training.entrance import colours, sources
 from training.entrance.kind_samples import KindSamples
 from training.entrance.pose_task import PoseTask

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from beelens.core.geometry import Floats, distances
+from beelens.core.views import Size
 from beelens.entrance.bees import Bees
-from beelens.geometry import Floats, distances
-from beelens.views import Size
 from training.task import Report
 
 # Neither paper states its constant for bees. This is the strictest that Sledevič uses for ramps.

@@ -11,8 +11,8 @@ from scipy.optimize import linear_sum_assignment
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from beelens.core.errors import InputError
 from beelens.entrance.bees import Bees
-from beelens.errors import InputError
 from training.entrance import open_pose_net, samples
 from training.entrance.open_pose_net import LOWEST_SCORE, STRIDE, OpenPoseNet
 from training.entrance.pose_task import PoseTask

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from beelens.geometry import Floats, transform
+from beelens.core.geometry import Floats, transform
 from training import raster
 from training.entrance.cutting import ENDS, LENGTH, MIDDLE, Sprite
 from training.raster import Raster

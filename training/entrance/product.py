@@ -5,8 +5,8 @@ from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from beelens.host.scenes import LocalSceneHost
-from beelens.ports import Scene
+from beelens.core.ports import Scene
+from beelens.native.scenes import LocalSceneHost
 from training.raster import Raster
 from training.task import Predict
 

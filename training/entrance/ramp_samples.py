@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from beelens.core.geometry import Floats, similarity
 from beelens.entrance.bees import Bees
 from beelens.entrance.find import RAMP_SIDE as SIDE
+from beelens.entrance.formats import yolo
 from beelens.entrance.ramp import Ramp
-from beelens.formats import yolo
-from beelens.geometry import Floats, similarity
 from training.entrance import data, hives
 from training.entrance.data import Photo
 from training.entrance.samples import Samples

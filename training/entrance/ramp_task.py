@@ -12,9 +12,9 @@ from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from beelens.core.geometry import distances
 from beelens.entrance.find import RAMP_SIDE, find_ramp
 from beelens.entrance.ramp import Ramp
-from beelens.geometry import distances
 from training import raster
 from training.entrance import colours, cutting, data, metrics, product, sources
 from training.entrance.drawing import draw

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from beelens.core.geometry import Floats, distances, similarity
 from beelens.entrance.bees import BOX_MARGIN, Bees
-from beelens.geometry import Floats, distances, similarity
 from training import raster
 from training.entrance import looks, pasting, surfaces
 from training.entrance.cutting import Sprite

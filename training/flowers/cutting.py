@@ -15,7 +15,7 @@ from PIL import Image
 from tqdm import tqdm
 from transformers import Sam2Model, Sam2Processor
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 
 SAM = "facebook/sam2.1-hiera-tiny"
 # Sixteen bees share one pass. A tile's mask has 64 px, twice what the detector sees of a bee.

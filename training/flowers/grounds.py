@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.geometry import similarity
+from beelens.core.geometry import similarity
 from training import raster
 from training.flowers.plants import BROWNS, GREENS, PETALS, STRAWS, blade
 from training.flowers.sprites import Colour, one_of, pick

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from training import raster
 from training.flowers.sprites import LENGTH, SIDE, Sprite, empty, lay, one_of, pick, vary
 from training.raster import Raster

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from training.flowers.meadow import Meadow, Weather
 from training.flowers.sprites import Placed, Sprite, one_of
 from training.flowers.stock import Stock

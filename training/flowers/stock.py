@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from beelens.errors import InputError
+from beelens.core.errors import InputError
 from training.flowers import grounds, insects, plants
 from training.flowers.sprites import Sprite, one_of
 from training.raster import Raster

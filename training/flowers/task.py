@@ -11,7 +11,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw
 from torch import Tensor, nn
 
-from beelens.geometry import Floats, distances
+from beelens.core.geometry import Floats, distances
 from training.flowers.losses import camera, losses
 from training.flowers.net import VisitorNet
 from training.flowers.samples import BEE, FRAMES_PER_MEADOW, SIDE, UNSURE, Sample, samples

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats, compose, inside, invert, similarity, transform
+from beelens.core.geometry import Floats, compose, inside, invert, similarity, transform
 from beelens.wings import measure
 from beelens.wings.anatomy import CENTRE, TEMPLATE
 from training import raster

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from beelens.geometry import Floats, fit_similarity, transform
+from beelens.core.geometry import Floats, fit_similarity, transform
 from beelens.wings.anatomy import OUTLINE, TEMPLATE
 from training import raster
 from training.raster import Raster

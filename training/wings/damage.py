@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats, distances, inside, similarity, transform
+from beelens.core.geometry import Floats, distances, inside, similarity, transform
 from beelens.wings.anatomy import CENTRE, LANDMARKS, OUTLINE
 from training import raster
 from training.raster import Raster

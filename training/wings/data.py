@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from beelens.errors import InputError
-from beelens.formats import dw_png, identifly_csv, y_up
-from beelens.geometry import Floats
+from beelens.core.errors import InputError
+from beelens.core.geometry import Floats
+from beelens.wings.formats import dw_png, identifly_csv, y_up
 from beelens.wings.grouping import OLEKSA_COLONY
 from beelens.wings.wing import Wing
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.interpolate import RBFInterpolator, make_interp_spline
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from beelens.wings import anatomy
 from beelens.wings.anatomy import OUTLINE, TEMPLATE
 from training import raster

@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from beelens.geometry import Floats, distances
-from beelens.host.models import as_input
+from beelens.core.geometry import Floats, distances
+from beelens.native.models import as_input
 from training import augment
 from training.layers import cell_centres
 from training.task import Batch, Interface, Predict, Recipe, Report, Task

@@ -13,7 +13,7 @@ from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from beelens.wings.anatomy import LANDMARKS
 from training import augment
 from training.layers import gaussian_targets

@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import scipy.linalg
 
-from beelens.formats import classifier_json, table
-from beelens.formats.identifly_csv import COORDINATES
-from beelens.geometry import Floats
+from beelens.core import table
+from beelens.core.geometry import Floats
 from beelens.wings import shape
 from beelens.wings.classifier import Classifier, References
+from beelens.wings.formats import classifier_json
+from beelens.wings.formats.identifly_csv import COORDINATES
 
 # fmt: off
 SUBSPECIES = {

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from beelens import views
-from beelens.geometry import Floats, distances
-from beelens.host.models import as_input
-from beelens.host.views import take
+from beelens.core import views
+from beelens.core.geometry import Floats, distances
+from beelens.native.models import as_input
+from beelens.native.views import take
 from beelens.wings.anatomy import lab_px
 from beelens.wings.indices import Indices, indices
 from beelens.wings.measure import CANVAS

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from beelens.geometry import Floats, compose, fit_similarity, similarity, transform
-from beelens.host.models import shipped_references
+from beelens.core.geometry import Floats, compose, fit_similarity, similarity, transform
 from beelens.wings.anatomy import LAB_DPI, LENGTH, TEMPLATE
+from beelens.wings.native.references import shipped_references
 from training import raster
 from training.raster import Raster
 from training.wings import drawing

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats
+from beelens.core.geometry import Floats
 from training import raster
 from training.raster import Raster, Shape, log_uniform
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from beelens.geometry import Floats, compose, inside, similarity, transform
+from beelens.core.geometry import Floats, compose, inside, similarity, transform
 from beelens.wings.anatomy import CENTRE, LENGTH
 from training import raster
 from training.raster import Raster, Shape

@@ -1,4 +1,4 @@
-import "../../beelens/report/report.css";
+import "../../beelens/core/report.css";
 import "./shell/app.css";
 import "./wings/wings.css";
 import { effect } from "@preact/signals";

@@ -66,7 +66,9 @@ export function HivePage({ id }: { id: string }) {
   const data = useLive(() => load(id), [id]);
   const chart = useAnswer(
     () =>
-      data?.summaries.length ? call("recordings.days", { summaries: data.summaries }) : undefined,
+      data?.summaries.length
+        ? call("entrance.app.recordings.days", { summaries: data.summaries })
+        : undefined,
     [data],
   );
   useEffect(() => {

@@ -10,7 +10,7 @@ import { boxIn, newRamp, Outline, placed, turned } from "./Shapes";
 import { changeRecording } from "./store";
 import type { Count } from "./types";
 
-/** As `MAX_ZONES` in `beelens/formats/zones_json.py`. */
+/** As `MAX_ZONES` in `beelens/entrance/formats/zones_json.py`. */
 const MAX_ZONES = 50;
 
 type Which = "entrance" | "ramp" | number;

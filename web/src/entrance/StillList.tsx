@@ -16,12 +16,12 @@ export const allStills = async () =>
   (await db.stills.toArray()).sort((a, b) => byName(a.path, b.path));
 
 export const downloadBees = async (stills: StillRow[]) =>
-  download("bees.csv", new Blob([await call("stills.bees_csv", { stills })]));
+  download("bees.csv", new Blob([await call("entrance.app.stills.bees_csv", { stills })]));
 
 async function downloadTrainingSet(stills: StillRow[]) {
   const [{ zipInto }, entries] = await Promise.all([
     import("../shell/store/zip"),
-    call("stills.training_set", { stills }),
+    call("entrance.app.stills.training_set", { stills }),
   ]);
   await downloadStream("corrected-bees.zip", async (target) => {
     const zip = zipInto(target);

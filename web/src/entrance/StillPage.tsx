@@ -184,7 +184,10 @@ export function StillPage({ id }: { id: string }) {
   const found = useLive(async () => ({ still: await db.stills.get(id) }), [id]);
   const ids = useAnswer(async () => (await allStills()).map((row) => row.id), [id]) ?? [];
   const still = found?.still;
-  const rose = useAnswer(() => still && call("stills.rose", { bees: still.bees }), [still?.bees]);
+  const rose = useAnswer(
+    () => still && call("entrance.app.stills.rose", { bees: still.bees }),
+    [still?.bees],
+  );
   if (!still) return found ? <p>This picture has been deleted.</p> : null;
   const neighbours = Object.entries({ "Previous picture": -1, "Next picture": 1 }).map(
     ([name, by]) => [name, ids[ids.indexOf(id) + by]],

@@ -69,7 +69,13 @@ async function work({ files, folders }: Drop, colony: string, started?: string) 
     };
     if (!prints.size) return;
     const given = { paths: [...prints.keys()] };
-    await runJob("stills.look", { given, files, models: MODELS, onReport, signal: control.signal });
+    await runJob("entrance.app.stills.look", {
+      given,
+      files,
+      models: MODELS,
+      onReport,
+      signal: control.signal,
+    });
   }
 
   /** A video that was counted before is only shown, and one that was begun is resumed. */
@@ -103,7 +109,7 @@ async function work({ files, folders }: Drop, colony: string, started?: string) 
   try {
     const inFolders = new Set(folders.flat());
     const loose = [...files.keys()].filter((path) => !inFolders.has(path));
-    const sorted = await call("stills.sort", { loose, in_folders: [...inFolders] });
+    const sorted = await call("entrance.app.stills.sort", { loose, in_folders: [...inFolders] });
     const total = sorted.pictures.length + sorted.videos.length;
     show({
       total,
@@ -126,7 +132,11 @@ export function take(drop: Drop, started?: string): void {
 export async function takeFrame(file: File, time: number): Promise<void> {
   const files = new Map([[file.name, file]]);
   const given = { path: file.name, time };
-  const looked = await runJob<Looked>("stills.look_at_frame", { given, files, models: MODELS });
+  const looked = await runJob<Looked>("entrance.app.stills.look_at_frame", {
+    given,
+    files,
+    models: MODELS,
+  });
   if (!looked?.still) return;
   const print = await fingerprint(looked.path, file);
   const before = await db.stills.get({ fingerprint: print });

@@ -16,10 +16,13 @@ function ask<Value>(
   given: object,
   take?: (piece: Bytes) => void,
 ) {
-  return runJob<Value, { chunks?: [number, number]; piece: Bytes }>(`recordings.${name}`, {
-    given: { recording, ...given },
-    onReport: ({ chunks, piece }) => (chunks ? chunksOf(recording.id, ...chunks) : take?.(piece)),
-  }) as Promise<Value>;
+  return runJob<Value, { chunks?: [number, number]; piece: Bytes }>(
+    `entrance.app.recordings.${name}`,
+    {
+      given: { recording, ...given },
+      onReport: ({ chunks, piece }) => (chunks ? chunksOf(recording.id, ...chunks) : take?.(piece)),
+    },
+  ) as Promise<Value>;
 }
 
 /** The latest counts, by recording. */

@@ -43,7 +43,7 @@ export class StillEdits {
   /** An index past the last adds a bee. */
   place = (index: number, [head, stinger]: Point[]) =>
     this.change(async ({ bees }) => {
-      const drawn = await call("stills.drawn", { head, stinger });
+      const drawn = await call("entrance.app.stills.drawn", { head, stinger });
       const kind = (bees[index] ?? drawn).slice(KIND_AT);
       return { bees: bees.toSpliced(index, 1, [...drawn.slice(0, KIND_AT), ...kind]) };
     });

@@ -6,17 +6,17 @@ import type { Affine, Point } from "../shell/store/schema";
 
 declare module "../runtime/types" {
   interface Calls {
-    "stills.sort"(given: {
+    "entrance.app.stills.sort"(given: {
       loose: string[];
       in_folders: string[];
     }): Record<"pictures" | "videos", string[]>;
-    "stills.rose"(given: { bees: BeeRow[] }): string;
-    "stills.drawn"(given: { head: Point; stinger: Point }): BeeRow;
-    "stills.bees_csv"(given: { stills: StillRow[] }): Bytes;
-    "stills.training_set"(given: {
+    "entrance.app.stills.rose"(given: { bees: BeeRow[] }): string;
+    "entrance.app.stills.drawn"(given: { head: Point; stinger: Point }): BeeRow;
+    "entrance.app.stills.bees_csv"(given: { stills: StillRow[] }): Bytes;
+    "entrance.app.stills.training_set"(given: {
       stills: StillRow[];
     }): { picture: string; files: Record<string, Bytes> }[];
-    "recordings.days"(given: { summaries: Bytes[] }): string;
+    "entrance.app.recordings.days"(given: { summaries: Bytes[] }): string;
   }
 }
 

@@ -77,12 +77,15 @@ async function track(id: string, footage: Footage, windUp: AbortSignal) {
     }
   }
 
-  const end = await runJob<{ problem: string; whole: boolean }, Watching>("entrance.watch", {
-    given: { path: name, source: row?.source, after },
-    files: file && new Map([[name, file]]),
-    camera: camera?.feed,
-    ...{ models: MODELS, onReport, windUp },
-  });
+  const end = await runJob<{ problem: string; whole: boolean }, Watching>(
+    "entrance.app.watching.watch",
+    {
+      given: { path: name, source: row?.source, after },
+      files: file && new Map([[name, file]]),
+      camera: camera?.feed,
+      ...{ models: MODELS, onReport, windUp },
+    },
+  );
   const finished = !!(camera || end?.whole);
   await changeRecording(id, (now) => Object.assign(now, { finished, problem: end?.problem ?? "" }));
   await recount(id);

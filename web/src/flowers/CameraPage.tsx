@@ -15,7 +15,7 @@ export function CameraPage({ id }: { id: string }) {
   );
   const hours = useAnswer(async () => {
     const runs = await Promise.all(own?.runs.map((run) => asked(run, own.camera)) ?? []);
-    return call("flowers_review.hours", { runs });
+    return call("flowers.app.review.hours", { runs });
   }, [own]);
   if (!own) return own === null ? <p>This camera is no longer stored.</p> : null;
   const { camera, runs } = own;

@@ -22,10 +22,15 @@ export function Downloads({ cameras, children }: Props) {
   async function table(name: string) {
     const each = cameras.flatMap(({ camera, runs }) => runs.map((run) => asked(run, camera)));
     const runs = await Promise.all(each);
-    download(name, new Blob([await call("flowers.table", { name, runs })], { type: "text/csv" }));
+    download(
+      name,
+      new Blob([await call("flowers.app.scanning.table", { name, runs })], { type: "text/csv" }),
+    );
   }
   async function outlines() {
-    const data = await call("flowers.outlines_file", { cameras: cameras.map((c) => c.camera) });
+    const data = await call("flowers.app.scanning.outlines_file", {
+      cameras: cameras.map((c) => c.camera),
+    });
     download("flowers.csv", new Blob([data], { type: "text/csv" }));
   }
   return (

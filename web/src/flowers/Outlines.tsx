@@ -46,7 +46,7 @@ export function Outlines({ camera, run }: { camera: CameraRow; run?: RunRow }) {
   async function read(file: File) {
     if (file.size > MAX_BYTES) throw new Error("it is too large for a table of outlines");
     const data = new Uint8Array(await file.arrayBuffer());
-    const found = await call("flowers.read_outlines", { data, name: camera.name });
+    const found = await call("flowers.app.scanning.read_outlines", { data, name: camera.name });
     if (!flowers.length || confirm("Replace this camera's outlines?")) change(() => found.flowers);
   }
 

@@ -17,13 +17,16 @@ import { Times } from "./Times";
 
 async function downloadMap(run: RunRow, camera: CameraRow) {
   const backdrop = (await getPart(run.id, "backdrop")) ?? new Uint8Array();
-  const svg = await call("flowers.map_file", { run: await asked(run, camera), backdrop });
+  const svg = await call("flowers.app.scanning.map_file", {
+    run: await asked(run, camera),
+    backdrop,
+  });
   download("map.svg", new Blob([svg], { type: "application/octet-stream" }));
 }
 
 async function moveTo(run: RunRow, name: string) {
   if (!name) return;
-  const settings = await call("flowers.new_camera", { name });
+  const settings = await call("flowers.app.scanning.new_camera", { name });
   await atomically(async () => {
     const { id: cameraId } = await cameraFor(settings, run.size);
     const others = await db.flowerRuns.where({ cameraId }).toArray();

@@ -10,7 +10,7 @@ export function Times({ camera, run }: { camera: CameraRow; run?: RunRow }) {
     const given = new FormData(form);
     const interval = given.get("interval") ? Number(given.get("interval")) : null;
     const start = String(given.get("start")).trim() || null;
-    await call("flowers.checked_camera", { camera: { ...camera, interval, start } });
+    await call("flowers.app.scanning.checked_camera", { camera: { ...camera, interval, start } });
     await changeCamera(camera, own ? { interval } : { interval, start });
     if (own) await changeRun(own.id, { start });
   }

@@ -26,7 +26,7 @@ export function Viewer({ state, run, camera, length, mark, onMark }: Props) {
   const [own, index, adding] = [footage.value.get(run.id), state.frame.value, state.adding.value];
   const shown = useAnswer(() => {
     const given = { run: run.id, folder: own?.folder, index };
-    return own && runJob<Shown>("flowers.frame", { given, files: own.files });
+    return own && runJob<Shown>("flowers.app.scanning.frame", { given, files: own.files });
   }, [own, index]);
   const url = useMemo(
     () => shown?.jpeg && URL.createObjectURL(new Blob([shown.jpeg], { type: "image/jpeg" })),

@@ -94,9 +94,12 @@ async function watch(source: Source, drop: Drop, signal: AbortSignal): Promise<s
   let run = await db.flowerRuns.get({ fingerprint: print });
   if (!run) {
     const job = { given: { source }, files, signal };
-    const found = await runJob<Described & { backdrop: Raw | null }>("flowers.look_into", job);
+    const found = await runJob<Described & { backdrop: Raw | null }>(
+      "flowers.app.scanning.look_into",
+      job,
+    );
     if (!found) return;
-    const settings = await call("flowers.new_camera", { name: found.camera });
+    const settings = await call("flowers.app.scanning.new_camera", { name: found.camera });
     run =
       (await known(print, found)) ??
       (await addRun(found, settings, print, await jpegOf(found.backdrop)));
@@ -108,7 +111,7 @@ async function watch(source: Source, drop: Drop, signal: AbortSignal): Promise<s
     await getPart(id, "recording"),
     await db.flowerCameras.get(run.cameraId),
   ];
-  await runJob<void, { frame: number; part?: Part; sheet?: Raw }>("flowers.watch", {
+  await runJob<void, { frame: number; part?: Part; sheet?: Raw }>("flowers.app.scanning.watch", {
     given: { record, folder, camera, first: done, bee_size: beeSize },
     ...{ models: MODELS, files, signal },
     async onReport({ frame, part, sheet }) {
@@ -125,7 +128,7 @@ async function openResult(file: File): Promise<string> {
   const before = await db.flowerRuns.get({ result });
   if (before) return before.id;
   const data = new Uint8Array(await file.arrayBuffer());
-  const found = await call("flowers.open_result", { data });
+  const found = await call("flowers.app.scanning.open_result", { data });
   return atomically(async () => {
     const { settings, first } = found;
     const run = await addRun(found, settings, "", found.backdrop);
@@ -147,7 +150,9 @@ async function work(drop: Drop) {
   const control = new AbortController();
   batch.value = { state: "running", total: 0, done: 0, problems: [], stop: () => control.abort() };
   navigator.storage?.persist?.();
-  const { sources, results } = await call("flowers.group", { paths: [...drop.files.keys()] });
+  const { sources, results } = await call("flowers.app.scanning.group", {
+    paths: [...drop.files.keys()],
+  });
   const steps = [
     ...results.map((name) => ({ name, run: () => openResult(drop.files.get(name) as File) })),
     ...sources.map((one) => ({ name: one.name, run: () => watch(one, drop, control.signal) })),

@@ -21,7 +21,7 @@ export const changeRun = (id: string, change: Partial<RunRow>) =>
 
 /** The core refuses settings that make no sense. */
 export async function changeCamera(camera: CameraRow, change: Partial<Settings>) {
-  await call("flowers.checked_camera", { camera: { ...camera, ...change } });
+  await call("flowers.app.scanning.checked_camera", { camera: { ...camera, ...change } });
   await db.flowerCameras.update(camera.id, { ...change, changed: Date.now() });
 }
 
@@ -93,7 +93,7 @@ export async function asked(run: RunRow, camera: CameraRow): Promise<Asked> {
   if (loaded.get(run.id) !== run.done) {
     const record = (await getPart(run.id, "recording")) as Bytes;
     const parts = (await partsOf(run.id, "part/").toArray()).map((part) => part.bytes);
-    await call("flowers_review.load", { run: run.id, record, parts });
+    await call("flowers.app.review.load", { run: run.id, record, parts });
     loaded.set(run.id, run.done);
   }
   const { name, flowers, interval, hidden } = camera;

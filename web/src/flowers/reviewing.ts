@@ -37,7 +37,7 @@ export class Reviewing {
     if (!row || !camera) return;
     const run = await asked(row, camera);
     const state = JSON.stringify([run, row.done]);
-    if (state !== this.shown) this.view.value = await call("flowers_review.view", { run });
+    if (state !== this.shown) this.view.value = await call("flowers.app.review.view", { run });
     this.shown = state;
     return run;
   }
@@ -91,7 +91,7 @@ export class Reviewing {
       const answers = action === "empty" || action === "missed";
       const frame = answers ? this.checking.value : this.frame.value;
       if (!run || frame === null) return;
-      const result = await call("flowers_review.edit", { run, action, key, frame, ...more });
+      const result = await call("flowers.app.review.edit", { run, action, key, frame, ...more });
       await changeRun(this.id, { review: result.review });
       this.earlier.value = [...this.earlier.value.slice(-99), { review: run.review, key }];
       await this.current();

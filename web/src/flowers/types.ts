@@ -1,4 +1,4 @@
-/** What `beelens/browser/flowers.py` and `flowers_review.py` take and give. */
+/** What `beelens/flowers/app/scanning.py` and `flowers_review.py` take and give. */
 import type { Size } from "../runtime/views";
 import type { CameraRow, Review, STATUSES } from "../shell/store/flowers";
 import type { Bytes } from "../shell/store/parts";
@@ -91,22 +91,25 @@ export const undecided = ({ status }: Visit) => status === "found" || status ===
 
 declare module "../runtime/types" {
   interface Calls {
-    "flowers.group"(given: { paths: string[] }): { sources: Source[]; results: string[] };
-    "flowers.open_result"(given: { data: Bytes }): Described & {
+    "flowers.app.scanning.group"(given: { paths: string[] }): {
+      sources: Source[];
+      results: string[];
+    };
+    "flowers.app.scanning.open_result"(given: { data: Bytes }): Described & {
       settings: Settings;
       first: boolean;
       backdrop: Bytes;
       parts: (Part & { sheet: Bytes })[];
     };
-    "flowers.new_camera"(given: { name: string }): Settings;
-    "flowers.checked_camera"(given: { camera: Settings }): Settings;
-    "flowers.read_outlines"(given: { data: Bytes; name: string }): Settings;
-    "flowers.outlines_file"(given: { cameras: Settings[] }): Bytes;
-    "flowers.table"(given: { name: string; runs: Asked[] }): Bytes;
-    "flowers.map_file"(given: { run: Asked; backdrop: Bytes }): Bytes;
-    "flowers_review.load"(given: { run: string; record: Bytes; parts: Bytes[] }): null;
-    "flowers_review.view"(given: { run: Asked }): View;
-    "flowers_review.hours"(given: { runs: Asked[] }): Hour[];
-    "flowers_review.edit"(given: { run: Asked } & Edit): { review: Review; key: string };
+    "flowers.app.scanning.new_camera"(given: { name: string }): Settings;
+    "flowers.app.scanning.checked_camera"(given: { camera: Settings }): Settings;
+    "flowers.app.scanning.read_outlines"(given: { data: Bytes; name: string }): Settings;
+    "flowers.app.scanning.outlines_file"(given: { cameras: Settings[] }): Bytes;
+    "flowers.app.scanning.table"(given: { name: string; runs: Asked[] }): Bytes;
+    "flowers.app.scanning.map_file"(given: { run: Asked; backdrop: Bytes }): Bytes;
+    "flowers.app.review.load"(given: { run: string; record: Bytes; parts: Bytes[] }): null;
+    "flowers.app.review.view"(given: { run: Asked }): View;
+    "flowers.app.review.hours"(given: { runs: Asked[] }): Hour[];
+    "flowers.app.review.edit"(given: { run: Asked } & Edit): { review: Review; key: string };
   }
 }

@@ -97,9 +97,9 @@ const core = {
     site = address;
     pool = new Pool(ports.map((port) => wrap<Pixels>(port)));
     const python = startPython(`${site}runtime/`).then((pyodide) => {
-      pyodide.pyimport("beelens.browser.calls");
+      pyodide.pyimport("beelens.wings.app.calls");
       bridge = pyodide.pyimport("beelens.browser.bridge");
-      jobs = pyodide.pyimport("beelens.browser.measuring");
+      jobs = pyodide.pyimport("beelens.wings.app.measuring");
     });
     const models = WING_MODELS.map(async (name) => {
       await need(name);

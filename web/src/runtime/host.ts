@@ -1,4 +1,4 @@
-/** The browser's side of `beelens/ports.py`. It shares the work out among the pixel workers. */
+/** The browser's side of `beelens/core/ports.py`. It shares the work out among the pixel workers. */
 import { type Remote, transfer } from "comlink";
 import { asInputError, InputError } from "./errors";
 import type { Outputs } from "./inference";

@@ -1,4 +1,4 @@
-/** The browser's side of `SceneHost` in `beelens/ports.py`. */
+/** The browser's side of `SceneHost` in `beelens/core/ports.py`. */
 import { Files, type Pool } from "./host";
 import { KeptPixels, OpenScene, type Scope } from "./open-scene";
 import { type Feed, LiveVideo } from "./video/live";

@@ -60,7 +60,7 @@ interface Ranked {
   standard: string | null;
 }
 
-/** The functions of `beelens/browser/calls.py`. Other jobs add theirs, as `module.function`. */
+/** The functions of `beelens/wings/app/calls.py`. Other jobs add theirs, as `module.function`. */
 export interface Calls {
   standards(given: { edited: Standard[] }): Standard[];
   describe(given: { wings: WingRecord[] }): Description[];
@@ -85,7 +85,7 @@ export interface Calls {
   with_suffix(given: { paths: string[]; suffixes: string[] }): string[];
 }
 
-/** The functions of `beelens/browser/measuring.py`, and their requests. */
+/** The functions of `beelens/wings/app/measuring.py`, and their requests. */
 export interface Jobs {
   measure_files: { paths: string[]; loose: string; done: string[]; with_pictures: boolean };
   add_wing: { path: string; ends: Point[]; number: number };

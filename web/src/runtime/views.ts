@@ -1,4 +1,4 @@
-/** Takes the views that `beelens/views.py` describes, to the same bytes as Pillow. */
+/** Takes the views that `beelens/core/views.py` describes, to the same bytes as Pillow. */
 
 export type Size = [width: number, height: number];
 

@@ -5,7 +5,7 @@ import type { Bench, Block } from "./kernels";
 import { memoryBudget } from "./limits";
 import { openSource } from "./open";
 
-/** As `MAX_SCENE_PIXELS` in `beelens/ports.py`. */
+/** As `MAX_SCENE_PIXELS` in `beelens/core/ports.py`. */
 const MAX_PIXELS = 210_000_000;
 // The browser's bitmap, its frame, the copy, and the kernels' copy.
 const BYTES_PER_PIXEL = 16;

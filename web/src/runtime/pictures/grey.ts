@@ -1,4 +1,4 @@
-/** Rows of samples to grey, or to one band of colour, as `beelens/host/pictures.py` converts them. */
+/** Rows of samples to grey, or to one band of colour, as `beelens/native/pictures.py` converts them. */
 
 export const luma = (red: number, green: number, blue: number) =>
   (Math.imul(red, 19595) + Math.imul(green, 38470) + Math.imul(blue, 7471) + 0x8000) >> 16;

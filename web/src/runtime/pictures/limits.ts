@@ -1,7 +1,7 @@
 /** How large a picture this device can take, judged from the file's header. */
 import { InputError } from "../errors";
 
-/** As `MAX_PIXELS` in `beelens/ports.py`. */
+/** As `MAX_PIXELS` in `beelens/core/ports.py`. */
 const MAX_PIXELS = 1_200_000_000;
 /** What the page, Python and the models take before any picture is open. */
 const RUNTIME_BYTES = 450e6;

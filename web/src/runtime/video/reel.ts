@@ -23,7 +23,7 @@ export interface Reel {
   close(): void;
 }
 
-/** The messages of these names are in `beelens/footage.py`. */
+/** The messages of these names are in `beelens/media/footage.py`. */
 export type Refusal = "NOT_A_VIDEO" | "NO_PICTURES" | "NO_FRAME";
 
 /** How many of the sorted values are below `value`. */

@@ -1,0 +1,113 @@
+"""CSV as spreadsheets save it, and CSV that is safe to open in one."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from beelens.core.errors import InputError
+
+Cell = str | int | float | None
+# A header may follow a title and a few notes.
+HEADER_LINES = 20
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "\N{EN DASH}", "\N{EM DASH}"}
+TOTALS = {"mean", "average", "avg", "median", "sd", "stdev", "min", "max", "total", "sum", "count"}
+COLONY_COLUMNS = ("colony", "hive", "sample")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("it is not UTF-8 text. Save it again with UTF-8 encoding") from error
+
+
+def parse_number(text: str, line: int) -> float:
+    """NaN for an empty cell. A comma is a decimal comma."""
+    text = text.strip().removeprefix("'").removesuffix("°").replace("\N{MINUS SIGN}", "-")
+    if text.lower() in MISSING:
+        return math.nan
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", text):
+        raise InputError(f"line {line} has “{text[:40]}” where a number belongs")
+    return float(text.replace(",", "."))
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+    def text(self, column: str) -> str:
+        # A pasted name would otherwise make a second colony that looks like the first.
+        text = self.cells.get(column, "").replace("\N{NO-BREAK SPACE}", " ").strip()
+        return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
+
+    def number(self, column: str) -> float:
+        return parse_number(self.cells.get(column, ""), self.line)
+
+
+def _column(heading: str) -> str:
+    """Lower case, without units in brackets, spaces or punctuation."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", heading.lower())
+
+
+def read(data: bytes, is_header: Callable[[list[str]], bool]) -> list[Row] | None:
+    """The rows under the first line that `is_header` accepts, or None if there is none."""
+    lines = io.StringIO(decode(data), newline="").readlines()
+    try:
+        for start, line in enumerate(lines[:HEADER_LINES]):
+            delimiter = max(",;\t|", key=line.count)
+            reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+            header = [_column(heading) for heading in next(reader)]
+            if is_header(header):
+                return _rows(header, ((start + reader.line_num, cells) for cells in reader))
+    except csv.Error as error:
+        raise InputError(f"it is not a readable table: {error}") from error
+    return None
+
+
+def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    named = [column for column in header if column]
+    if repeated := [column for column in named if named.count(column) > 1]:
+        raise InputError(f"it has two columns named “{repeated[0]}”")
+    rows = []
+    for line, cells in lines:
+        if any(cell.strip() for cell in cells[len(header) :]):
+            raise InputError(f"line {line} has more values than the header has columns")
+        filled = any(cell.strip().lower() not in MISSING | {"```"} for cell in cells)
+        if filled and any(_column(cell) != name for cell, name in zip(cells, header, strict=False)):
+            rows.append(Row(line, dict(zip(header, cells, strict=False))))
+    return _without_totals(rows)
+
+
+def _without_totals(rows: list[Row]) -> list[Row]:
+    """Spreadsheets add rows labelled Mean or Max. A colony may be called that too, in many rows."""
+    labels = [
+        next(((c, t.strip(" :.").lower()) for c, t in row.cells.items() if t.strip()), ("", ""))
+        for row in rows
+    ]
+    counts = Counter(labels)
+    return [
+        row
+        for row, (column, label) in zip(rows, labels, strict=True)
+        if label not in TOTALS or (column in COLONY_COLUMNS and counts[column, label] > 1)
+    ]
+
+
+def _cell(value: Cell) -> str:
+    if isinstance(value, str):
+        # A spreadsheet would run a user's text that starts like a formula.
+        return "'" + value if value.startswith(FORMULA_STARTS) else value
+    return "" if value is None or math.isnan(value) else f"{value:.10g}"
+
+
+def write(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue().encode(errors="replace")

@@ -1,0 +1,1 @@
+"""The report as HTML with SVG charts, for the app and the command line alike."""

@@ -1,1 +1,0 @@
-"""One module per file format. They convert bytes to and from the core's classes."""

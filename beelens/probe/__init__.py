@@ -1,0 +1,1 @@
+"""Ways for the parity suite and the benchmarks to look into a host."""

@@ -1,0 +1,56 @@
+"""What a host sees in a file. The parity suite asks both hosts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from beelens.core.ports import Frame, Outputs, SceneHost
+from beelens.core.views import Size, letterbox
+
+
+@dataclass(frozen=True)
+class Seen:
+    index: int
+    time: float
+    rgb: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Watched:
+    size: Size
+    duration: float | None
+    created: str | None
+    problem: str
+    frames: list[Seen]
+    sought: list[Seen]
+
+
+async def _seen(frame: Frame) -> Seen:
+    rgb = await frame.scene.read(letterbox(frame.scene.size, frame.scene.size)[0])
+    frame.scene.close()
+    return Seen(frame.index, frame.time, rgb)
+
+
+async def watch(host: SceneHost, path: str, start: float, at: Sequence[float]) -> Watched:
+    """A small video's frames from `start` on, and those near the times `at`."""
+    video = await host.open_video(path)
+    try:
+        sought = [await _seen(await video.frame_at(time)) for time in at]
+        frames = [await _seen(frame) async for frame in video.frames(start)]
+        return Watched(video.size, video.duration, video.created, video.problem, frames, sought)
+    finally:
+        await video.close()
+
+
+async def stacked(host: SceneHost, paths: Sequence[str], model: str, combiner: str = "") -> Outputs:
+    """A model's outputs for whole pictures. With a `combiner`, for the first and their blend."""
+    stack = []
+    for path in paths:
+        scene = await host.open_scene(path)
+        stack.append(await scene.keep(letterbox(scene.size, scene.size)[0]))
+        scene.close()
+    return await host.run(
+        model, [stack[0], await host.combine(combiner, stack)] if combiner else stack
+    )

@@ -1,0 +1,67 @@
+"""Jobs by which the parity suite and the benchmarks look into the browser's host."""
+
+import numpy as np
+
+from beelens.browser.bridge import Report
+from beelens.browser.records import Json
+from beelens.core.pipeline import in_order
+from beelens.core.ports import Frame, Outputs, SceneHost
+from beelens.core.views import Region, Size, View, letterbox
+from beelens.entrance import tracker
+from beelens.entrance.bees import Bees
+from beelens.probe import looking
+
+
+def _view(fields: Json) -> View:
+    return View(**fields | {"region": Region(**fields["region"])})
+
+
+async def take(host: SceneHost, report: Report, path: str, views: list[Json]) -> list[bytes]:
+    scene = await host.open_scene(path)
+    return [(await scene.read(_view(view))).tobytes() for view in views]
+
+
+async def infer(
+    host: SceneHost, report: Report, path: str, model: str, views: list[Json]
+) -> list[Outputs]:
+    return await (await host.open_scene(path)).run(model, [_view(view) for view in views])
+
+
+async def stacked(
+    host: SceneHost, report: Report, paths: list[str], model: str, combiner: str
+) -> Outputs:
+    return await looking.stacked(host, paths, model, combiner)
+
+
+async def watch(host: SceneHost, report: Report, path: str, start: float, at: list[float]) -> Json:
+    seen = await looking.watch(host, path, start, at)
+    return vars(seen) | {
+        name: [(frame.index, frame.time, frame.rgb.tobytes()) for frame in frames]
+        for name, frames in (("frames", seen.frames), ("sought", seen.sought))
+    }
+
+
+async def follow(
+    host: SceneHost, report: Report, frames: Json, size: Size, length: float, sure: float
+) -> list[bytes]:
+    """The chunks that come of poses, given as each frame's index, time and rows."""
+    seen = (tracker.Sighting(n, time, Bees.from_rows(np.array(r, float))) for n, time, r in frames)
+    return [chunk.to_bytes() for chunk in tracker.follow(seen, size, length, sure)]
+
+
+async def one_pass(
+    host: SceneHost, report: Report, path: str, model: str, size: Size, limit: int
+) -> int:
+    """A model on the letterbox of each frame, up to `limit` of them. Gives their number."""
+    video = await host.open_video(path)
+    view, _ = letterbox(video.size, size)
+
+    async def work(frame: Frame) -> None:
+        await frame.scene.run(model, [view])
+        frame.scene.close()
+
+    count = 0
+    async for _ in in_order(work, video.frames(), host.concurrency):
+        if (count := count + 1) == limit:
+            break
+    return count

@@ -1,1 +1,0 @@
-"""The colony report as HTML with SVG charts, for the app and the command line alike."""

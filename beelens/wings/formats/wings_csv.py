@@ -1,0 +1,83 @@
+"""beelens's own `wings.csv`: a row per wing, y down. It can be edited and read back."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import astuple, fields
+from typing import Any, get_args
+
+import numpy as np
+
+from beelens.core import table
+from beelens.core.errors import InputError
+from beelens.wings.formats.identifly_csv import COORDINATES
+from beelens.wings.indices import RADIAL_BASE_OFFSET, Indices
+from beelens.wings.wing import Origin, Status, Verdict, Wing
+
+HEADER = [
+    *("file", "colony", "wing", "status", *COORDINATES),
+    *("cubital_index", "hantel_index", "discoidal_shift", "precubital_index"),
+    *("discoidal_shift_landmark_7", "used", "verdict", "corrected", "reason", "origin", "model"),
+    *("picture_width", "picture_height"),
+]
+NO_PICTURE = "Without the picture its height is not known, so y is left empty."
+
+
+def _row(wing: Wing) -> list[table.Cell]:
+    placed = wing.picture_size or wing.origin == "table"
+    points = wing.landmarks if placed else wing.landmarks * (1, np.nan)
+    cubital, hantel, precubital, shift = (round(value, 4) for value in astuple(wing.shown_indices))
+    row: list[table.Cell] = [wing.file, wing.colony, wing.number, wing.status]
+    row += points.round(2).ravel().tolist()
+    row += [cubital, hantel, shift, precubital]
+    row.append(None if wing.given else round(shift - RADIAL_BASE_OFFSET, 4))
+    row += ["yes" if wing.used else "no", wing.verdict, "yes" if wing.corrected else "no"]
+    row.append(wing.reason if placed else f"{wing.reason} {NO_PICTURE}".strip())
+    row += [wing.origin, wing.model]
+    row += wing.picture_size or (None, None)
+    return row
+
+
+def write(wings: Iterable[Wing]) -> bytes:
+    return table.write(HEADER, map(_row, wings))
+
+
+def _choice(row: table.Row, column: str, choices: Any, default: str | None = None) -> Any:
+    text = row.text(column).lower()
+    if text and text not in get_args(choices):
+        allowed = ", ".join(get_args(choices))
+        raise InputError(
+            f"line {row.line} has the {column} “{text[:40]}”, which is none of {allowed}"
+        )
+    return text or default
+
+
+def _wing(row: table.Row) -> Wing:
+    landmarks = np.array([row.number(column) for column in COORDINATES]).reshape(-1, 2)
+    landmarks[np.isnan(landmarks).any(1)] = np.nan
+    number, width, height = map(row.number, ("wing", "picturewidth", "pictureheight"))
+    if math.isnan(number):
+        raise InputError(f"line {row.line} has no wing number")
+    written = Indices(*(row.number(field.name.replace("_", "")) for field in fields(Indices)))
+    bare = np.isnan(landmarks).all()
+    return Wing(
+        row.text("file"),
+        int(number),
+        landmarks,
+        colony=row.text("colony"),
+        status=_choice(row, "status", Status, "review"),
+        reason=row.text("reason").removesuffix(NO_PICTURE).strip(),
+        origin="table" if bare else _choice(row, "origin", Origin, "imported"),
+        verdict=_choice(row, "verdict", Verdict),
+        corrected=row.text("corrected").lower() == "yes",
+        model=row.text("model"),
+        picture_size=(int(width), int(height)) if width * height > 0 else None,
+        given=written if bare else None,
+    )
+
+
+def read(name: str, data: bytes) -> list[Wing] | None:
+    """None for any other table."""
+    rows = table.read(
+        data, lambda header: {"file", "colony", "wing", "status", "x1"} <= set(header)
+    )
+    return None if rows is None else [_wing(row) for row in rows]
