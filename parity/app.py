@@ -38,6 +38,8 @@ class App:
         self.page.wait_for_selector("[data-state=finished], .report")
 
     def download(self, button: str) -> Path:
+        wanted = self.page.get_by_role("button", name=button, exact=True, include_hidden=True)
+        wanted.evaluate("(button) => button.closest('details')?.setAttribute('open', '')")
         with self.page.expect_download() as started:
             self.press(button)
         return started.value.path()

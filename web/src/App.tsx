@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { started } from "./runtime/engine";
 import { SettingsPage } from "./settings/SettingsPage";
+import { JobPanel } from "./shell/JobPanel";
 import { lazy } from "./shell/Lazy";
 import { Notices } from "./shell/notices";
 import { offline, updateWaiting } from "./shell/offline";
@@ -99,6 +100,7 @@ export function App() {
         <Jobs />
       </header>
       <main tabIndex={-1}>
+        <JobPanel />
         <Page />
       </main>
       <Notices />
