@@ -149,7 +149,7 @@ def test_a_video_through_to_its_chart_and_files(app, video, folder, tmp_path):
     assert 0.02 < changed.mean() < 0.2
 
     app.press("Set the entrance and zones")
-    app.press("Add a line")
+    page.get_by_role("button", name="Add a line").dblclick()
     expect(page.locator(".facts")).to_contain_text(f"Line 1{LEFT} in, {ENTERED} out")
     app.press("Swap in and out")
     expect(page.locator(".facts")).to_contain_text(f"Line 1{ENTERED} in, {LEFT} out")
@@ -159,7 +159,8 @@ def test_a_video_through_to_its_chart_and_files(app, video, folder, tmp_path):
     for corner in range(1, 5):
         drag(app, f"Entrance, corner {corner}", -600, 0)
     expect(page.locator(".answer")).to_contain_text("0 bees went in")
-    app.press("Let beelens find it")
+    for _ in range(4):
+        app.press("Undo")
     expect(page.locator(".answer")).to_contain_text(f"{ENTERED} bees went in")
 
     page.get_by_role("link", name="<b>Orchard</b>").click()
@@ -297,16 +298,22 @@ def test_a_picture_is_corrected_and_exported(app, tmp_path):
     page.get_by_label("Kind").select_option("Drone")
     expect(answer).not_to_contain_text("pollen")
     app.press("Done")
-    app.press("Add a bee")
+    page.get_by_role("button", name="Add a bee").dblclick()
+    tap(150, 200)
     tap(150, 200)
     tap(110, 200)
     expect(answer).to_contain_text("3 bees")
     scale = page.locator(".stage image").bounding_box()["width"] / 320
     drag(app, "Head.", 10 * scale, 0)
     app.press("Done")
+    app.press("Set the ramp")
     app.press("Draw the ramp")
     expect(answer).to_have_text("3 bees.")
     page.get_by_role("button", name="Ramp, corner 1").press("Shift+ArrowLeft")
+    tick = page.get_by_label("Every bee is marked rightly")
+    expect(tick).not_to_be_checked()
+    tick.click()
+    expect(tick).to_be_checked()
 
     app.go("entrance")
     expect(page.locator(".still-card")).to_contain_text("3 bees, checked")

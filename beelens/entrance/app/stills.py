@@ -1,5 +1,6 @@
 """Pictures of an entrance, as the app asks about them. See `entrance/schema.ts`."""
 
+import math
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from dataclasses import replace
@@ -97,6 +98,8 @@ def rose(bees: Json) -> str:
 
 
 def drawn(head: Json, stinger: Json) -> object:
+    if math.dist(head, stinger) < 1:
+        raise InputError("a bee's head and stinger must be apart")
     return job.drawn_bee(np.array(head, float), np.array(stinger, float)).rows[0]
 
 

@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Camera } from "../shell/camera";
 import { useLive } from "../shell/hooks";
+import { Outline } from "../shell/Outline";
 import { PartImage } from "../shell/PartImage";
 import { db } from "../shell/store/db";
 import type { Layout, RecordingRow } from "../shell/store/entrance";
@@ -10,7 +11,7 @@ import { ColonyField } from "./ColonyField";
 import { countLive, film, filming } from "./live";
 import { Screen } from "./Player";
 import { repaint } from "./paint";
-import { Outline } from "./Shapes";
+import { shapesOf } from "./Shapes";
 import { clock } from "./times";
 import { run } from "./watching";
 
@@ -48,11 +49,8 @@ export function LiveView({
             <PartImage owner={like.id} name="picture" size={size} />
           </g>
         )}
-        {layout?.entrance && (
-          <Outline kind="entrance" name="Entrance" points={layout.entrance} unit={unit} />
-        )}
-        {layout?.zones.map((zone) => (
-          <Outline key={zone.name} kind="zone" {...zone} unit={unit} />
+        {shapesOf({ ...layout, ramp: null }).map((shape, i) => (
+          <Outline key={i} {...shape} unit={unit} />
         ))}
       </svg>
       <canvas ref={canvas} role="img" aria-label="The camera's picture, with the bees as arrows" />

@@ -1,71 +1,41 @@
-/** The ramp, the entrance, zones and bees as SVG, in the picture's pixels. `unit` is a screen pixel. */
+/** Bees as SVG, and the shapes that a user starts from, in the picture's pixels. */
 import type { Size } from "../runtime/views";
-import type { BeeRow } from "../shell/store/entrance";
+import { arrow, type Shape, Stroke } from "../shell/Outline";
+import type { BeeRow, Layout } from "../shell/store/entrance";
 import type { Point } from "../shell/store/schema";
 
-/** A shape to start from, given as shares of the picture. */
+/** From shares of the picture. */
 export const placed = ([width, height]: Size, ...shares: Point[]): Point[] =>
   shares.map(([x, y]) => [x * width, y * height]);
 
-export const boxIn = (size: Size, left: number, top: number, right: number, bottom: number) =>
-  placed(size, [left, top], [right, top], [right, bottom], [left, bottom]);
-
-export const newRamp = (size: Size) => boxIn(size, 0.15, 0.3, 0.85, 0.75);
-
-/** The next side becomes the hive's. */
-export const turned = ([first, ...rest]: Point[]) => [...rest, first];
-
-function arrow([x, y]: Point, [toX, toY]: Point): string {
-  const [dx, dy] = [toX - x, toY - y];
-  const barb = (side: number) => `${toX - 0.25 * dx + side * dy} ${toY - 0.25 * dy - side * dx}`;
-  return `M${x} ${y}L${toX} ${toY}M${barb(0.14)}L${toX} ${toY}L${barb(-0.14)}`;
+export function startsIn(size: Size) {
+  const box = (left: number, top: number, right: number, bottom: number) => () =>
+    placed(size, [left, top], [right, top], [right, bottom], [left, bottom]);
+  return {
+    entrance: box(0.2, 0.4, 0.8, 0.6),
+    ramp: box(0.15, 0.3, 0.85, 0.75),
+    line: () => placed(size, [0.1, 0.5], [0.9, 0.5]),
+    area: box(0.35, 0.35, 0.65, 0.65),
+  };
 }
 
-/** With a dark edge, which keeps it visible on a white board. */
-function Line({ d, class: kind = "" }: { d: string; class?: string }) {
-  return (
-    <>
-      <path class={`edge ${kind}`} d={d} />
-      <path class={`line ${kind}`} d={d} />
-    </>
-  );
+export function shapesOf({ entrance, ramp, zones = [] }: Partial<Layout>): Shape[] {
+  const shapes = [
+    entrance && { kind: "entrance", name: "Entrance", points: entrance },
+    ramp && { kind: "ramp", name: "Ramp", points: ramp },
+    ...zones.map((zone) => ({ kind: zone.points.length === 2 ? "line" : "area", ...zone })),
+  ];
+  return shapes.filter(Boolean) as Shape[];
 }
 
-function Name({ at, unit, children }: { at: Point; unit: number; children: string }) {
-  return <text transform={`translate(${at}) scale(${unit})`}>{children}</text>;
-}
-
-const middle = (points: Point[]) =>
-  [0, 1].map(
-    (axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length,
-  ) as Point;
-
-interface Outlined {
-  kind: "ramp" | "entrance" | "zone";
-  name: string;
-  points: Point[];
-  unit: number;
-}
-
-export function Outline({ kind, name, points, unit }: Outlined) {
-  const [[x, y], [toX, toY]] = points;
-  const [centre, scale] = [middle(points), (36 * unit) / (Math.hypot(toX - x, toY - y) || 1)];
-  const inward: Point = [centre[0] - (toY - y) * scale, centre[1] + (toX - x) * scale];
-  return (
-    <g class={`shape ${kind}`}>
-      {/* A ramp lies under the bees, so only its edge takes presses. */}
-      <path class={kind === "ramp" ? "grip" : "grip area"} d={`M${points.join("L")}Z`} />
-      <Line d={`M${points.join("L")}Z`} />
-      {kind === "ramp" && <Line class="bold" d={`M${points.slice(0, 2).join("L")}`} />}
-      {points.length === 2 && <Line d={arrow(centre, inward)} />}
-      <Name
-        at={kind === "ramp" ? middle(points.slice(2)) : points.length === 2 ? inward : centre}
-        unit={unit}
-      >
-        {points.length === 2 ? `${name}: in` : name}
-      </Name>
-    </g>
-  );
+export function layoutOf(shapes: Shape[]): Layout {
+  const the = (kind: string) => shapes.find((shape) => shape.kind === kind)?.points ?? null;
+  const zones = shapes.filter(({ kind }) => kind === "line" || kind === "area");
+  return {
+    entrance: the("entrance"),
+    ramp: the("ramp"),
+    zones: zones.map(({ name, points }) => ({ name, points })),
+  };
 }
 
 export const endsOf = (bee: BeeRow) =>
@@ -75,7 +45,7 @@ export function Arrow({ ends: [head, stinger], pollen }: { ends: Point[]; pollen
   return (
     <g class={pollen ? "shape pollen" : "shape"}>
       <path class="grip" d={arrow(stinger, head)} />
-      <Line d={arrow(stinger, head)} />
+      <Stroke d={arrow(stinger, head)} />
     </g>
   );
 }

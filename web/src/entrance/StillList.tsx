@@ -90,8 +90,8 @@ export function StillList({ stills }: { stills: StillRow[] }) {
         </button>
       </div>
       <p class="soft">
-        A training set holds the pictures that you have corrected or checked: {checked.length} so
-        far.
+        A training set holds the pictures that you have ticked as marked rightly: {checked.length}{" "}
+        so far.
       </p>
     </section>
   );

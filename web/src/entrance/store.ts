@@ -1,7 +1,7 @@
 /** Every change to recordings and to pictures of entrances. Each is one transaction. */
 import { newColony } from "../shell/store/colonies";
 import { atomically, db } from "../shell/store/db";
-import type { RecordingRow, StillRow } from "../shell/store/entrance";
+import type { RecordingRow } from "../shell/store/entrance";
 import { fresh } from "../shell/store/identity";
 import { type Bytes, numbered, partsOf, putPart } from "../shell/store/parts";
 import type { Looked, Watching } from "./types";
@@ -104,9 +104,6 @@ export function addStill(
     return id;
   });
 }
-
-export const changeStill = (id: string, change: Partial<StillRow>) =>
-  db.stills.update(id, { checked: true, ...change, changed: Date.now() });
 
 export const deleteStills = (ids: string[]) =>
   atomically(() =>
