@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats
-from beelens.core.views import Region, Size, View
+from beelens.core.views import View
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Points, as_points
+from beelens.entrance.thumbnails import blurred, grid, placement, sampled
 from beelens.entrance.tracker import Sighting
 
 # A hand sways at two or three cycles a second.
 LOOKS_PER_SECOND = 6
-THUMBNAIL_PIXELS = 4000
 # Thumbnail pixels. Less is noise, so on a tripod nothing moves at all.
 LEAST_MOVE = 0.3
 # A new key frame is taken once the view has moved by this share of its size.
@@ -27,34 +27,17 @@ LEAST_DETAIL, DETAILED_SHARE = 1.5, 0.15
 Map = tuple[complex, complex]
 
 
-def thumbnail(picture: Size) -> View:
-    scale = min(1, (THUMBNAIL_PIXELS / (picture[0] * picture[1])) ** 0.5)
-    region = Region.around(np.array([(0, 0), picture]), picture, 1 / scale)
-    width, height = (max(8, side) for side in region.resized(scale))
-    return View(region, (width, height), (width, height))
-
-
-def _blurring(count: int, sigma: float) -> Floats:
-    weights = np.exp(-0.5 * ((np.arange(count)[:, None] - np.arange(count)) / sigma) ** 2)
-    return np.asarray(weights / weights.sum(1, keepdims=True))
-
-
 class _Level:
     """One band of a key frame's detail, for Lucas and Kanade's alignment."""
 
     def __init__(self, shape: tuple[int, ...], step: int) -> None:
-        self._blurs = [[_blurring(side, s * step) for side in shape] for s in (0.7, 3)]
-        self._inner = np.s_[1:-1:step, 1:-1:step]
-        y, x = np.arange(shape[0])[:, None], np.arange(shape[1])
+        self._step, self._inner = step, np.s_[1:-1:step, 1:-1:step]
         self._centre = complex(shape[1] - 1, shape[0] - 1) / 2
-        self._grid: Points = np.asarray(x + 1j * y)[self._inner].ravel() - self._centre
+        self._grid: Points = grid(shape)[self._inner].ravel()
 
     def detail(self, grey: Floats, clear: Floats) -> tuple[Floats, float]:
         """In which the bees have no part, and the share of the picture that has any."""
-        fine, coarse = (
-            down @ (grey * clear) @ across.T / (down @ clear @ across.T + 1e-9)
-            for down, across in self._blurs
-        )
+        fine, coarse = (blurred(grey, sigma * self._step, clear) for sigma in (0.7, 3))
         detail = (fine - coarse) * clear
         return detail / (detail.std() + 0.5), float((abs(detail) > LEAST_DETAIL).mean())
 
@@ -68,20 +51,14 @@ class _Level:
 
     def align(self, grey: Floats, clear: Floats, a: complex, b: complex) -> tuple[Map, float]:
         """The map from the key to this thumbnail, about their centres, and how unlike they stay."""
-        (height, width), (detail, share) = grey.shape, self.detail(grey, clear)
+        detail, share = self.detail(grey, clear)
         if share < DETAILED_SHARE:
             return (a, b), 1
-        detail = detail.ravel()
+        detail[clear == 0] = np.nan
         for _ in range(8):
-            at = a * self._grid + b + self._centre
-            x, y = at.real.clip(0, width - 1.001), at.imag.clip(0, height - 1.001)
-            left, top = x.astype(np.intp), y.astype(np.intp)
-            corner, right, low = top * width + left, x - left, y - top
-            upper = detail[corner] * (1 - right) + detail[corner + 1] * right
-            lower = detail[corner + width] * (1 - right) + detail[corner + width + 1] * right
-            seen = upper + (lower - upper) * low
+            seen = sampled(detail, a * self._grid + b)
+            usable, seen = self._clear * ~np.isnan(seen), np.nan_to_num(seen)
             error = seen - self._key
-            usable = self._clear * clear.ravel()[corner] * (x == at.real) * (y == at.imag)
             weighted = self._slopes * (usable / (1 + 4 * error**2))
             # The damping holds still what the picture does not fix, as along a plain board's edge.
             damping = np.diag([2000, 2000, 2, 2])
@@ -100,9 +77,7 @@ class Steadier:
     def __init__(self, view: View, drift: Map = (1, 0)) -> None:
         """`drift` is that of the first frame to come."""
         width, height = view.size
-        to_picture = view.to_picture
-        self._scale = float(to_picture[0, 0] + to_picture[1, 1]) / 2
-        self._middle = complex(*(to_picture @ ((width - 1) / 2, (height - 1) / 2, 1)))
+        self._scale, self._middle = placement(view)
         self._levels = [_Level((height, width), step) for step in (3, 1)]
         self._x, self._y = np.arange(width) - (width - 1) / 2, np.arange(height) - (height - 1) / 2
         self._radius = abs(complex(width, height)) / 2

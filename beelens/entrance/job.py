@@ -12,7 +12,7 @@ from beelens.core.geometry import Floats
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Frame, Scene, SceneHost, Video
 from beelens.core.views import Size
-from beelens.entrance import drift, find
+from beelens.entrance import drift, find, thumbnails
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk, as_points, as_xy
 from beelens.entrance.ramp import Ramp
@@ -109,7 +109,7 @@ def _zoom(chunk: Chunk) -> float:
 class _Watch:
     def __init__(self, video: Video, length: float, after: Chunk | None, offset: float) -> None:
         self._video, self._after, self._offset = video, after, offset
-        self._view = drift.thumbnail(video.size)
+        self._view = thumbnails.thumbnail(video.size)
         self._tracker = Tracker(video.size, length, find.SURE, after)
         self._steadier = drift.Steadier(self._view, tuple(after.drift[-1]) if after else (1, 0))
         self._any_bee = bool(after and after.last_track)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from beelens.core.geometry import Floats, inside
+from beelens.core.geometry import Floats, inside, transform
 from beelens.entrance.chunk import Chunk, Points, as_points, as_xy
 
 # Bee lengths. A bee has changed sides once her centre is this far over: well beyond the jitter of
@@ -28,6 +28,13 @@ class Layout:
     # [4, 2], as `Ramp.corners`. Without it, the one that was found is used.
     ramp: Floats | None = None
     zones: tuple[Zone, ...] = ()
+
+    def moved(self, affine: Floats) -> "Layout":
+        entrance, ramp = (
+            p if p is None else transform(affine, p) for p in (self.entrance, self.ramp)
+        )
+        zones = tuple(Zone(zone.name, transform(affine, zone.points)) for zone in self.zones)
+        return Layout(entrance, ramp, zones)
 
 
 @dataclass(frozen=True, slots=True)

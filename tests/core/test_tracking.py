@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from beelens.core.errors import InputError
-from beelens.entrance import drift
+from beelens.entrance import drift, thumbnails
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.tracker import Sighting, Tracker
@@ -124,7 +124,7 @@ def board(view, turn, shift, light=1.0):
 
 
 def steadied(cameras):
-    view, none = drift.thumbnail(SIZE), Bees.join([])
+    view, none = thumbnails.thumbnail(SIZE), Bees.join([])
     steadier = drift.Steadier(view)
     for n, camera in enumerate(cameras):
         yield from steadier.add(Sighting(n, n / 6, none), board(view, *camera), none)
@@ -140,7 +140,7 @@ def test_a_drifting_camera_is_followed_far_from_its_first_view():
 
 
 def test_a_shadow_that_crosses_a_plain_board_is_not_followed():
-    view, none = drift.thumbnail(SIZE), Bees.join([])
+    view, none = thumbnails.thumbnail(SIZE), Bees.join([])
     steadier = drift.Steadier(view)
     for n in range(20):
         plain = np.full((*view.size[::-1], 3), 200, np.uint8)
