@@ -71,7 +71,7 @@ def _numpy() -> None:
 
 def _core() -> None:
     package = ROOT / "beelens"
-    paths = sorted([*package.rglob("*.py"), *package.rglob("*.css")])
+    paths = sorted([*package.rglob("*.py"), *package.rglob("*.css"), *package.rglob("*.po")])
     files = {path.relative_to(ROOT).as_posix(): path for path in paths}
     files["beelens/classifiers.json"] = ROOT / "models" / "wing-lineage" / "classifiers.json"
     _zip(

@@ -14,7 +14,8 @@ from beelens.core.names import FileNames
 from beelens.core.views import View
 from beelens.media.folders import TABLES, suffix
 from beelens.native import files, views
-from beelens.native.local import LocalHost, LocalPicture, in_thread
+from beelens.native.local import in_thread
+from beelens.native.scenes import LocalPicture, LocalSceneHost
 from beelens.wings import exports, job
 from beelens.wings.classifier import References
 from beelens.wings.colony import Caste, Colony, group, summarise
@@ -85,14 +86,14 @@ def _crop_png(picture: LocalPicture, view: View) -> bytes:
 
 
 def _kept_files(
-    folder: Path, inputs: Sequence[str], host: LocalHost, colony: str | None
+    folder: Path, inputs: Sequence[str], host: LocalSceneHost, colony: str | None
 ) -> dict[str, Path]:
     """Where each picture's wings are kept, under a name that stands for all that they depend on."""
     # A table may put its landmarks on any of the pictures.
     if any(suffix(path) in TABLES for path in inputs):
         return {}
     grouping, kept = Grouping(inputs, LOOSE), {}
-    hashes = [model.release.sha256 for model in host.models.values()]
+    hashes = [host.release(stem).sha256 for stem in ("landmarks", "finder")]
     for path in (path for path in inputs if Path(path).is_file()):
         # The colonies that it would be put in as a single wing, and as a sheet.
         colonies = [grouping.of_picture(path, [Wing("")] * count)[0].colony for count in (1, 2)]
@@ -122,7 +123,7 @@ def measure_wings(
     called with the number of files done, and of all files.
     """
     references = _references(classifiers)
-    host = LocalHost({"landmarks": Path(model)} if model else None)
+    host = LocalSceneHost({"landmarks": Path(model)} if model else None)
     inputs, problems = files.gather(as_paths(paths), Path(skip) if skip else None)
     readings: dict[str, job.Reading] = {}
     pictures = exports.WingPictures()

@@ -1,4 +1,4 @@
-"""The host of the jobs that need colour, for files on this computer."""
+"""The host for files on this computer."""
 
 import asyncio
 import threading
@@ -11,16 +11,55 @@ from PIL import Image
 
 from beelens.core.errors import InputError
 from beelens.core.ports import MAX_SCENE_PIXELS, Outputs, Pixels, Release, Video
-from beelens.core.views import View
+from beelens.core.views import Region, View
 from beelens.native import files, pictures, views
 from beelens.native.local import CORES, in_thread
-from beelens.native.models import Model, shipped_releases
+from beelens.native.models import Model, as_input, shipped_releases
 
 Arrays = dict[str, NDArray[np.float32]]
+# Grey pictures wait their turn rather than have more pixels than this open together.
+PIXELS_AT_ONCE = 400_000_000
 
 
 def _flat(outputs: Arrays) -> Outputs:
     return {name: values.ravel().astype(float) for name, values in outputs.items()}
+
+
+class _Room:
+    """Counts the pixels that are open, on any thread."""
+
+    def __init__(self) -> None:
+        self._taken, self._changed = 0, threading.Condition()
+
+    def take(self, pixels: int) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._taken <= max(0, PIXELS_AT_ONCE - pixels))
+            self._taken += pixels
+
+    def free(self, pixels: int) -> None:
+        with self._changed:
+            self._taken -= pixels
+            self._changed.notify_all()
+
+
+class LocalPicture:
+    def __init__(self, host: "LocalSceneHost", grey: Image.Image) -> None:
+        self._host, self.grey, self.size = host, grey, grey.size
+
+    def release(self, model: str) -> Release:
+        return self._host.release(model)
+
+    def _run(self, model: str, view: View) -> Outputs:
+        return _flat(self._host.model(model)(as_input(views.take(self.grey, view))))
+
+    async def prepare(self, regions: Sequence[Region]) -> None:
+        """The whole picture is at hand."""
+
+    async def run(self, model: str, views: Sequence[View]) -> list[Outputs]:
+        return await asyncio.gather(*(in_thread(self._run, model, view) for view in views))
+
+    async def close(self) -> None:
+        self._host.room.free(self.size[0] * self.size[1])
 
 
 class LocalPixels:
@@ -76,7 +115,7 @@ class LocalSceneHost:
         """`releases` has folders to use instead of the shipped ones, by the model's stem."""
         self._releases = {**shipped_releases(), **(releases or {})}
         self._models: dict[str, Model] = {}
-        self._lock = threading.Lock()
+        self._lock, self.room = threading.Lock(), _Room()
 
     def model(self, stem: str) -> Model:
         with self._lock:
@@ -107,6 +146,15 @@ class LocalSceneHost:
         """A scene of pixels [height, width, 3] that are in memory."""
         image = rgb if isinstance(rgb, Image.Image) else Image.fromarray(rgb)
         return LocalScene(self, image.size, lambda: image)
+
+    async def open(self, path: str) -> LocalPicture:
+        header = pictures.read_header(Path(path))
+        await asyncio.to_thread(self.room.take, header.width * header.height)
+        try:
+            return LocalPicture(self, await in_thread(pictures.decode, header))
+        except BaseException:
+            self.room.free(header.width * header.height)
+            raise
 
     async def open_scene(self, path: str) -> LocalScene:
         header = pictures.read_header(Path(path), MAX_SCENE_PIXELS, "Save it smaller")

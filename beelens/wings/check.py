@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats, distances, inside, invert, transform
+from beelens.core.messages import Message
 from beelens.core.views import Size
 from beelens.wings.anatomy import CENTRE, LAB_DPI, LANDMARKS, LENGTH, OUTLINE, TEMPLATE
 from beelens.wings.measure import RECOGNISED, Measurement
@@ -88,9 +89,9 @@ def _cut_off(unseen: Mask) -> Mask:
     return cut
 
 
-def _numbers(mask: Mask) -> str:
+def _numbers(mask: Mask) -> Message:
     *most, last = (str(index + 1) for index in np.flatnonzero(mask))
-    return f"landmarks {', '.join(most)} and {last}" if most else f"landmark {last}"
+    return Message("wings.landmarks", count=len(most) + 1, most=", ".join(most), last=last)
 
 
 def _covered(wing: Measurement, others: Sequence[Measurement]) -> Mask:
@@ -123,31 +124,21 @@ def check(blank: Wing, wing: Measurement, sheet: Sequence[Measurement], picture:
 
     def verdict() -> tuple[Status, str]:
         if dpi < MIN_DPI:
-            return "review" if recognised else "rejected", (
-                f"The wing is too small in the picture (about {round(dpi, -1):.0f} dpi). Scan at "
-                "1200 dpi or more, or move the camera closer and take fewer wings at a time."
-            )
+            small = Message("wings.too-small", dpi=int(round(dpi, -1)))
+            return "review" if recognised else "rejected", small
         if not recognised or doubtful.sum() >= TOO_MANY_DOUBTS:
-            return "rejected", (
-                "The veins do not match a honey bee's forewing. It may be another species, "
-                "badly damaged, or out of focus."
-            )
+            return "rejected", Message("wings.not-a-forewing")
         if (outside & ~cut).any():
-            return "review", f"The picture's edge cuts off {_numbers(outside)}."
+            return "review", Message("wings.at-edge", landmarks=_numbers(outside))
         if (covered := _covered(wing, sheet) & present).any():
-            return "review", f"Another wing overlaps {_numbers(covered)}."
+            return "review", Message("wings.overlap", landmarks=_numbers(covered))
         if _squeeze(framed, present) > MAX_SQUEEZE:
-            return "review", "The wing is out of shape. It may be folded, or not lying flat."
+            return "review", Message("wings.out-of-shape")
         if doubtful.any():
-            causes = (
-                "No clear vein junction at {}. The wing may be torn, covered or dirty there.",
-                "Two views of the wing disagree about {}.",
-                "The position of {} does not fit a honey bee's wing. It may be torn or folded.",
-            )
-            return "review", causes[evidence[:, doubts.argmax()].argmax()].format(
-                _numbers(doubtful)
-            )
-        return "ok", f"The base is cut off or hidden, with {_numbers(cut)}." if cut.any() else ""
+            causes = "wings.no-junction", "wings.views-disagree", "wings.misfit"
+            cause = causes[evidence[:, doubts.argmax()].argmax()]
+            return "review", Message(cause, landmarks=_numbers(doubtful))
+        return "ok", Message("wings.base-cut", landmarks=_numbers(cut)) if cut.any() else ""
 
     status, reason = verdict()
     landmarks = np.where(present[:, None], wing.points, np.nan)
@@ -164,10 +155,10 @@ def check_imported(wing: Wing) -> Wing:
     present = ~np.isnan(wing.landmarks[:, 0])
     pose = Pose.usable(wing.landmarks)
     if pose is None:
-        return replace(wing, status="rejected", reason="The file gives too few landmarks.")
+        return replace(wing, status="rejected", reason=Message("wings.too-few-landmarks"))
     framed = transform(invert(pose.affine), wing.landmarks)
     doubts = _misfit(framed, present) / IMPORTED_MISFIT_DEVIATIONS
     if doubts.max() <= 1:
         return wing
-    reason = f"In the file, {_numbers(doubts > 1)} cannot be right. The numbering may differ."
+    reason = Message("wings.misnumbered", landmarks=_numbers(doubts > 1))
     return replace(wing, doubts=doubts, status="review", reason=reason)

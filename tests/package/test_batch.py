@@ -95,10 +95,10 @@ def test_wings_skips_finished_pictures(sheet, tmp_path, monkeypatch, options, me
     sheet("in/a.png", 2)
     sheet("in/b.png", 1)
     assert main(command) == 0
-    before, real = (tmp_path / "out/wings.csv").read_bytes(), wings.LocalHost.open
+    before, real = (tmp_path / "out/wings.csv").read_bytes(), wings.LocalSceneHost.open
     os.utime(tmp_path / "in/b.png", (0, 0))
     monkeypatch.setattr(
-        wings.LocalHost,
+        wings.LocalSceneHost,
         "open",
         lambda host, path: opened.append(Path(path).name) or real(host, path),
     )

@@ -1,10 +1,10 @@
 """The words and layout of a colony's report."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
-from importlib.resources import files
 
+from beelens.core import html
 from beelens.wings.classifier import Classification, References
 from beelens.wings.colony import Colony, Summary, summarise
 from beelens.wings.ranking import best_fit
@@ -43,19 +43,6 @@ def _between(low: float, high: float, decimals: int) -> str:
     )
 
 
-def _row(head: str, cells: Iterable[str], anchor: str = "") -> str:
-    body = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
-    return f'<tr{anchor}><th scope="row">{escape(head)}</th>{body}</tr>'
-
-
-def _table(label: str, headings: Sequence[str], rows: Iterable[str]) -> str:
-    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
-    return (
-        f'<div class="table" role="region" aria-label="{label}" tabindex="0"><table>'
-        f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
-    )
-
-
 def _answer(summary: Summary, standard: Standard) -> str:
     if not summary.used:
         return "No wing is used yet, so there is nothing to report."
@@ -88,8 +75,8 @@ def _indices(summary: Summary, standard: Standard | None) -> str:
             _between(low, high, decimals),
             str(spread.count),
         ]
-        rows.append(_row(name if summary.caste == "worker" else f"{name}, unvalidated", cells))
-    return _table(
+        rows.append([name if summary.caste == "worker" else f"{name}, unvalidated", *cells])
+    return html.table(
         "Indices",
         ["Index", "Mean", "SD", "95% interval of the mean", "Range", "Limits", "Wings"],
         rows,
@@ -171,8 +158,7 @@ def article(
         [
             f'<article class="report"><header><h2>{escape(colony.name)}</h2>',
             f"<p>{escape(' · '.join(details))}</p></header>",
-            f'<p class="answer">{escape(_answer(summary, standard))}</p>',
-            *(f'<p class="note">{escape(note)}</p>' for note in summary.notes),
+            html.verdict(_answer(summary, standard), summary.notes),
             _indices(summary, limits),
             f'<div class="charts">{"".join(figures)}</div>',
             *(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs),
@@ -186,25 +172,14 @@ def document(colony: Colony, standards: Sequence[Standard], references: Referenc
     """The report as a file of its own. On a screen, a list of the wings follows it."""
     links = {wing: f"#wing-{place}" for place, wing in enumerate(colony.wings, 1)}
     rows = (
-        _row(
-            f"{wing.file}, wing {wing.number}",
-            [
-                *(
-                    number(getattr(wing.shown_indices, index), digits)
-                    for index, (_, digits) in INDICES.items()
-                ),
-                f"{wing.verdict or wing.status}. {wing.reason}".strip(),
-            ],
-            f' id="{link[1:]}"',
-        )
+        [
+            html.Markup(f'<span id="{link[1:]}">{escape(wing.file)}, wing {wing.number}</span>'),
+            *(number(getattr(wing.shown_indices, key), n) for key, (_, n) in INDICES.items()),
+            f"{wing.verdict or wing.status}. {wing.reason}".strip(),
+        ]
         for wing, link in links.items()
     )
-    wings = _table("Wings", ["Wing", *(name for name, _ in INDICES.values()), "Status"], rows)
-    style = files("beelens.core").joinpath("report.css").read_text(encoding="utf-8")
-    return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(colony.name)}: wing report</title><style>{style}</style></head>"
-        f'<body class="standalone"><main>{article(colony, standards, references, links)}'
-        f'<section class="report wings"><h2>Wings</h2>{wings}</section></main></body></html>'
-    ).encode(errors="replace")
+    wings = html.table("Wings", ["Wing", *(name for name, _ in INDICES.values()), "Status"], rows)
+    listed = f'<section class="report wings"><h2>Wings</h2>{wings}</section>'
+    body = article(colony, standards, references, links) + listed
+    return html.document(f"{colony.name}: wing report", body)
