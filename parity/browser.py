@@ -191,9 +191,18 @@ class Probe:
         models = [model, combiner] if combiner else [model]
         return _arrays(self.job("probe.probing.stacked", given, files, models).value)
 
-    def watched(self, path: Path, start: float = 0, at: Sequence[float] = ()) -> Watched:
-        given = {"path": path.name, "start": start, "at": at}
-        seen = self.job("probe.probing.watch", given, [path]).value
+    def watched(
+        self, files: Path | list[Path], start: float = 0, at: Sequence[float] = ()
+    ) -> Watched:
+        """A file, or the clips of a recording."""
+        paths = files if isinstance(files, list) else [files]
+        given = {
+            "paths": [p.name for p in paths],
+            "filmed": paths is files,
+            "start": start,
+            "at": at,
+        }
+        seen = self.job("probe.probing.watch", given, paths).value
         for name in ("frames", "sought"):
             seen[name] = [Seen(n, time, _rgb(data, seen["size"])) for n, time, data in seen[name]]
         return Watched(**seen | {"size": tuple(seen["size"])})

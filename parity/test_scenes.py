@@ -15,7 +15,7 @@ from beelens.native import pictures
 from beelens.native.scenes import LocalSceneHost
 from beelens.native.views import take
 from beelens.probe import looking
-from parity import videos
+from parity import recordings, videos
 from parity.compare import encoded, same_pixels
 from parity.files import BAD, EXACT, LOSSY
 from parity.scenes import finish, released, watched
@@ -142,6 +142,17 @@ def test_same_frames_at_the_same_times(probe, same_frames, pytestconfig, tmp_pat
     same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, 0 if exact else most)
 
 
+@pytest.mark.parametrize("case", recordings.CASES)
+def test_same_recording_however_it_was_saved(probe, same_frames, tmp_path, case):
+    paths = case(tmp_path)
+    for start in 0, 1.25:
+        ours = finish(looking.filmed(LocalSceneHost(), list(map(str, paths)), start, [1.6]))
+        theirs = probe.watched(paths, start, [1.6])
+        assert (theirs.problem, theirs.created) == ("", ours.created)
+        assert theirs.duration == pytest.approx(ours.duration)
+        same_frames(ours.frames + ours.sought, theirs.frames + theirs.sought, FRAME_MOST)
+
+
 @pytest.mark.parametrize("name", ["plain.mp4", "mjpeg.avi", "vp9.webm"])
 def test_a_video_cut_off_ends_at_the_same_place(probe, same_frames, tmp_path, name):
     path = videos.cut_off(videos.GOOD[name].save(tmp_path / name, FILM))
@@ -174,6 +185,7 @@ def test_same_start_of_recording(probe, tmp_path, tag):
     [
         ("a.mp4", lambda path: videos.HEVC.save(path, FILM[:2]), r"HEVC \(H.265\)\. Film in H.264"),
         ("a.avi", lambda path: videos.Saving().save(path, FILM[:2]), "H264 in AVI"),
+        ("a.mpg", lambda path: videos.Saving("mpeg2video").save(path, FILM, 25), "MPEG-1 or"),
         ("a.mp4", lambda path: path.write_bytes(b"Dear beekeeper, " * 50), "not an MP4"),
         ("a.mp4", lambda path: path.touch(), "empty"),
     ],

@@ -35,6 +35,8 @@ class Saving:
     # Seconds. Without them, 20 frames a second.
     times: Sequence[float] | None = None
     tags: dict[str, str] = field(default_factory=dict)
+    # The encoder's.
+    options: dict[str, str] = field(default_factory=dict)
 
     def save(self, path: Path, frames: Iterable[Rgb], rate: int = 20) -> Path:
         """`frames` are as displayed."""
@@ -42,9 +44,10 @@ class Saving:
         options = index_first if path.suffix in (".mp4", ".mov") else {}
         with av.open(str(path), "w", options=options) as container:
             container.metadata.update(self.tags)
-            quality = {"qmax": "3"} if self.codec == "mjpeg" else {"qmax": "20", "crf": "14"}
+            modern = self.codec.startswith("lib")
+            quality = {"qmax": "20", "crf": "14"} if modern else {"qmax": "3"}
             quiet = {"x265-params": "log-level=none"} if self.codec == "libx265" else {}
-            settings = {"g": "15"} | quality | quiet
+            settings = {"g": "15"} | quality | quiet | self.options
             stream = container.add_stream(self.codec, rate, settings)
             assert isinstance(stream, av.VideoStream)
             stream.cctx.pix_fmt = self.pixels
@@ -88,6 +91,9 @@ GOOD = {
     "vp9.webm": Saving("libvpx-vp9"),
     "plain.mkv": Saving(),
     "camcorder.ts": Saving(),
+    "camcorder.m2ts": Saving(),
+    "plain.flv": Saving(),
+    "plain.3gp": Saving(),
     "mjpeg.avi": Saving("mjpeg", "yuvj420p", full_range=True),
     "mjpeg.mov": Saving("mjpeg", "yuvj422p", full_range=True),
 }

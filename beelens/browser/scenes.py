@@ -1,7 +1,7 @@
 """`SceneHost` over the web app's host object, which `web/src/host/scenes.ts` defines."""
 
 import json
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from beelens.browser.host import BrowserFiles, answer, outputs_of, size_of
 from beelens.core.errors import InputError
-from beelens.core.ports import Frame, Outputs, Pixels, Release, Scene
+from beelens.core.ports import Frame, Header, Outputs, Pixels, Release, Scene
 from beelens.core.views import View
 from beelens.media import footage
 
@@ -51,11 +51,19 @@ class BrowserVideo:
         self.duration: float | None = handle.duration or None
         self.created = footage.created(handle.tags.to_py())
 
+    def keep_one_field(self) -> None:
+        self._handle.keepOneField()
+
+    @property
+    def header(self) -> Header:
+        handle = self._handle
+        return Header(self.size, handle.duration, int(handle.count), handle.tags.to_py())
+
     @staticmethod
     def _frame(found: Any) -> Frame:
         return Frame(int(found.index), float(found.time), BrowserScene(found.scene))
 
-    async def frames(self, start: float = 0) -> AsyncIterator[Frame]:
+    async def frames(self, start: float = 0) -> AsyncGenerator[Frame]:
         reader = self._handle.frames(start - footage.SAME_TIME)
         try:
             while found := await answer(reader.take()):
@@ -82,8 +90,16 @@ class BrowserSceneHost(BrowserFiles):
         """Whether the user has asked the job to wind up."""
         return bool(self._handle.stopped)
 
-    async def head(self, path: str, count: int) -> bytes:
-        return bytes((await answer(self._handle.read(path, count))).to_bytes())
+    def size(self, path: str) -> int:
+        return int(self._handle.size(path))
+
+    async def part(self, path: str, start: int, count: int) -> bytes:
+        return bytes((await answer(self._handle.read(path, start, count))).to_bytes())
+
+    async def probe_video(self, path: str) -> Header:
+        video = await self.open_video(path)
+        await video.close()
+        return video.header
 
     async def open_scene(self, path: str) -> BrowserScene:
         return BrowserScene(await answer(self._handle.openScene(path)))

@@ -1,7 +1,7 @@
 """What the core asks of its host. `beelens.native` and the web app each provide it."""
 
 import math
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -102,18 +102,34 @@ class Video(Protocol):
     size: Size
     # In seconds, as the file states it. None for a camera.
     duration: float | None
-    # When the recording began, as the file states it, in ISO 8601.
+    # When the recording began, by the clock of the place, in ISO 8601.
     created: str | None
     # Once `frames` has ended: why it ended early, or nothing.
     problem: str
 
-    def frames(self, start: float = 0) -> AsyncIterator[Frame]:
+    def frames(self, start: float = 0) -> AsyncGenerator[Frame]:
         """In order, from the first at or after `start`. A camera drops those not asked for."""
 
     async def frame_at(self, time: float) -> Frame:
         """A frame near that time, whichever is quickest to reach. A camera gives its next."""
 
     async def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a video file states. Its duration is in seconds of playback."""
+
+    size: Size
+    duration: float
+    frames: int
+    # Under FFmpeg's names.
+    tags: Mapping[str, str]
+
+
+class VideoFile(Video, Protocol):
+    def keep_one_field(self) -> None:
+        """From now on, frames are made of their even rows alone."""
 
 
 class SceneHost(Protocol):
@@ -125,12 +141,16 @@ class SceneHost(Protocol):
 
     async def read(self, path: str, limit: int) -> bytes | None: ...
 
-    async def head(self, path: str, count: int) -> bytes:
-        """The file's first bytes."""
+    def size(self, path: str) -> int: ...
+
+    async def part(self, path: str, start: int, count: int) -> bytes:
+        """Up to `count` of the file's bytes."""
 
     async def open_scene(self, path: str) -> Scene: ...
 
-    async def open_video(self, path: str) -> Video: ...
+    async def probe_video(self, path: str) -> Header: ...
+
+    async def open_video(self, path: str) -> VideoFile: ...
 
     async def run(self, model: str, stack: Sequence[Pixels]) -> Outputs:
         """The model's flattened outputs, given `image` [len(stack), 3, height, width]."""

@@ -3,35 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
 
 import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats, distances, inside
 from beelens.flowers.sightings import Indices
-from beelens.media.capture_time import time_in
+from beelens.media.clock import read_start
 
 WHOLE_PICTURE = "whole picture"
 NO_FLOWER = -1
 SHORTEST_INTERVAL, LONGEST_INTERVAL = 0.01, 86400
 # A foraging bumblebee stays in a deep flower for up to about this long.
 HIDDEN_SECONDS = 15.0
-
-
-def read_start(text: str) -> tuple[date | None, time]:
-    """A date and a time, or a time of day alone."""
-    text = text.strip()
-    try:
-        if len(text) <= 8 and ":" in text:
-            return None, time.fromisoformat(text.zfill(5 if text.count(":") == 1 else 8))
-        if len(text) > 10:
-            moment = time_in(text) or datetime.fromisoformat(text)
-            if 1970 < moment.year < 2200:
-                return moment.date(), moment.time()
-    except ValueError:
-        pass
-    raise InputError(f"the start “{text[:40]}” is not like 2025-05-01T11:00 or 11:00")
 
 
 @dataclass(frozen=True)

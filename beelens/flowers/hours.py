@@ -9,7 +9,7 @@ import numpy as np
 
 from beelens.flowers.analysis import Analysis
 from beelens.flowers.review import COUNTED
-from beelens.flowers.timeline import EPOCH
+from beelens.media.clock import EPOCH
 
 HOUR = 3600
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from beelens.core.views import Size
-from beelens.media.capture_time import date_in
+from beelens.media.clock import date_in
 from beelens.media.folders import PICTURES, natural_order, suffix
 from beelens.media.footage import VIDEOS
 

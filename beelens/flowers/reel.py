@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, 
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from beelens.core.errors import InputError
 from beelens.core.pipeline import in_order
@@ -24,7 +24,7 @@ async def each(items: Sequence[T]) -> AsyncIterator[T]:
 
 
 def frames_from(video: Video, time: float) -> "aclosing[AsyncGenerator[Frame]]":
-    return aclosing(cast("AsyncGenerator[Frame]", video.frames(time)))
+    return aclosing(video.frames(time))
 
 
 async def _given(scene: Scene | None) -> Scene:

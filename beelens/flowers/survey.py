@@ -13,8 +13,8 @@ from beelens.core.ports import SceneHost
 from beelens.core.views import Size
 from beelens.flowers.recordings import Recording, Source
 from beelens.flowers.reel import each, frames_from
-from beelens.flowers.timeline import EPOCH
-from beelens.media.capture_time import HEAD_BYTES, exif_times, time_in
+from beelens.media.clock import EPOCH, time_in
+from beelens.media.exif import read_exif
 
 # The frames' size is that of most of this many pictures.
 SIZE_VOTES = 5
@@ -69,7 +69,8 @@ async def _size(host: SceneHost, source: Source) -> Size:
 async def _pictures(host: SceneHost, source: Source) -> Recording:
     async def times(file: str) -> tuple[datetime | None, ...]:
         try:
-            taken, written = exif_times(await host.head(source.path(file), HEAD_BYTES))
+            exif = await read_exif(host, source.path(file))
+            taken, written = exif.taken, exif.written
         except InputError:
             taken = written = None
         return taken, time_in(file), written

@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from beelens.core.geometry import Floats
-from beelens.flowers.cameras import Camera, read_start
+from beelens.flowers.cameras import Camera
 from beelens.flowers.recordings import Recording
 from beelens.flowers.sightings import Flags
-from beelens.media.capture_time import date_in, time_in
+from beelens.media.clock import EPOCH, date_in, read_start, time_in
 
-EPOCH = datetime(1970, 1, 1)
 # A step this many times the usual one has lost a frame. Clocks that count whole seconds make
 # steps uneven, so the usual one is the longest of the shortest four fifths.
 GAP = 1.5

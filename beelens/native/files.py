@@ -44,9 +44,17 @@ def gather(
     return [path.as_posix() for path in found.values()], problems
 
 
-def head(path: Path, count: int) -> bytes:
+def size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError as error:
+        raise InputError(error.strerror) from error
+
+
+def part(path: Path, start: int, count: int) -> bytes:
     try:
         with path.open("rb") as file:
+            file.seek(start)
             return file.read(count)
     except OSError as error:
         raise InputError(error.strerror) from error

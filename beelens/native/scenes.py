@@ -4,17 +4,21 @@ import asyncio
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from beelens.core.errors import InputError
-from beelens.core.ports import MAX_SCENE_PIXELS, Outputs, Pixels, Release, Video
+from beelens.core.ports import MAX_SCENE_PIXELS, Header, Outputs, Pixels, Release, VideoFile
 from beelens.core.views import Region, View
 from beelens.native import files, pictures, views
 from beelens.native.local import CORES, in_thread
 from beelens.native.models import Model, as_input, shipped_releases
+
+if TYPE_CHECKING:
+    from beelens.native.video import LocalVideo
 
 Arrays = dict[str, NDArray[np.float32]]
 # Grey pictures wait their turn rather than have more pixels than this open together.
@@ -139,8 +143,11 @@ class LocalSceneHost:
     async def read(self, path: str, limit: int) -> bytes | None:
         return files.read(Path(path), limit)
 
-    async def head(self, path: str, count: int) -> bytes:
-        return files.head(Path(path), count)
+    def size(self, path: str) -> int:
+        return files.size(Path(path))
+
+    async def part(self, path: str, start: int, count: int) -> bytes:
+        return files.part(Path(path), start, count)
 
     def wrap(self, rgb: NDArray[np.uint8] | Image.Image) -> LocalScene:
         """A scene of pixels [height, width, 3] that are in memory."""
@@ -160,11 +167,19 @@ class LocalSceneHost:
         header = pictures.read_header(Path(path), MAX_SCENE_PIXELS, "Save it smaller")
         return self.wrap(await in_thread(pictures.decode, header, "RGB"))
 
-    async def open_video(self, path: str) -> Video:
+    async def _video(self, path: str) -> "LocalVideo":
         # Imported here, since PyAV would add a tenth of a second to work on pictures.
         from beelens.native.video import LocalVideo  # noqa: PLC0415
 
         return await in_thread(LocalVideo, Path(path), lambda *parts: LocalScene(self, *parts))
+
+    async def probe_video(self, path: str) -> Header:
+        return (await self._video(path)).header
+
+    async def open_video(self, path: str) -> VideoFile:
+        video = await self._video(path)
+        await in_thread(video.survey)
+        return video
 
     async def _infer(self, model: str, stack: Sequence[Pixels]) -> Arrays:
         arrays = [pixels.rgb for pixels in stack if isinstance(pixels, LocalPixels)]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.core.ports import Frame, Outputs, SceneHost
+from beelens.core.ports import Frame, Outputs, SceneHost, Video
 from beelens.core.views import Size, letterbox
+from beelens.media.recordings import open_recording
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,25 @@ async def _seen(frame: Frame) -> Seen:
     return Seen(frame.index, frame.time, rgb)
 
 
-async def watch(host: SceneHost, path: str, start: float, at: Sequence[float]) -> Watched:
-    """A small video's frames from `start` on, and those near the times `at`."""
-    video = await host.open_video(path)
+async def _watch(video: Video, start: float, at: Sequence[float]) -> Watched:
     try:
         sought = [await _seen(await video.frame_at(time)) for time in at]
         frames = [await _seen(frame) async for frame in video.frames(start)]
         return Watched(video.size, video.duration, video.created, video.problem, frames, sought)
     finally:
         await video.close()
+
+
+async def watch(host: SceneHost, path: str, start: float, at: Sequence[float]) -> Watched:
+    """A small video's frames from `start` on, and those near the times `at`."""
+    return await _watch(await host.open_video(path), start, at)
+
+
+async def filmed(
+    host: SceneHost, paths: list[str], start: float, at: Sequence[float], fps: float | None = None
+) -> Watched:
+    """The same of a recording."""
+    return await _watch(await open_recording(host, paths, fps), start, at)
 
 
 async def stacked(host: SceneHost, paths: Sequence[str], model: str, combiner: str = "") -> Outputs:

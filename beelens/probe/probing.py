@@ -33,8 +33,15 @@ async def stacked(
     return await looking.stacked(host, paths, model, combiner)
 
 
-async def watch(host: SceneHost, report: Report, path: str, start: float, at: list[float]) -> Json:
-    seen = await looking.watch(host, path, start, at)
+async def watch(
+    host: SceneHost, report: Report, paths: list[str], filmed: bool, start: float, at: list[float]
+) -> Json:
+    """One file as the host gives it, or a recording as it was `filmed`."""
+    seen = await (
+        looking.filmed(host, paths, start, at)
+        if filmed
+        else looking.watch(host, paths[0], start, at)
+    )
     return vars(seen) | {
         name: [(frame.index, frame.time, frame.rgb.tobytes()) for frame in frames]
         for name, frames in (("frames", seen.frames), ("sought", seen.sought))

@@ -1,6 +1,6 @@
 """Counts on videos whose traffic is known, through the shipped model and with no option set."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
@@ -47,7 +47,7 @@ class _Poorer:
         picture = cast("LocalScene", frame.scene).image().resize(self.size, Image.Resampling.BOX)
         return Frame(frame.index // self.step, frame.time, self.host.wrap(picture))
 
-    async def frames(self, start: float = 0) -> AsyncIterator[Frame]:
+    async def frames(self, start: float = 0) -> AsyncGenerator[Frame]:
         async for frame in self.video.frames(start):
             if frame.index % self.step == 0:
                 yield self._small(frame)

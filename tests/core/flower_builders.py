@@ -8,7 +8,7 @@ from beelens.flowers.analysis import Scan, analyse
 from beelens.flowers.cameras import Camera, Flower
 from beelens.flowers.recordings import Recording
 from beelens.flowers.sightings import LOOK_SIZE, Part, Sightings
-from beelens.flowers.timeline import EPOCH
+from beelens.media.clock import EPOCH
 
 NOON = (datetime(2025, 5, 1, 12) - EPOCH).total_seconds()
 

@@ -1,6 +1,4 @@
 import json
-import struct
-from datetime import datetime
 
 import pytest
 
@@ -9,36 +7,7 @@ from beelens.flowers import background, recordings
 from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flower_run, flowers_csv
 from beelens.flowers.timeline import Timeline
-from beelens.media.capture_time import exif_times, time_in
 from tests.core.flower_builders import CAMERA, bee, scan
-
-MOMENT = datetime(2025, 2, 21, 11, 57, 31)
-NAMES = {
-    "pi2_2025_02_21_11_57_31.jpg": MOMENT,
-    "IMG_20250221_115731.jpg": MOMENT,
-    "20250221115731-00.jpg": MOMENT,
-    "2025-02-21T11-57-31.png": MOMENT,
-    "Photo 2025-02-21 at 11.57.31.jpg": MOMENT,
-    "PXL_20250221_115731250.jpg": MOMENT.replace(microsecond=250000),
-    "WSCT5606.JPG": None,
-    "20250221_000123456789.jpg": None,
-    "20251341_115731.jpg": None,
-}
-
-
-@pytest.mark.parametrize(("name", "expected"), NAMES.items(), ids=NAMES)
-def test_times_in_names(name, expected):
-    assert time_in(name) == expected
-
-
-@pytest.mark.parametrize(("mark", "order"), [(b"II*\0", "<"), (b"MM\0*", ">")])
-def test_exif_times_survive_a_cut_anywhere(mark, order):
-    first = struct.pack(order + "IHHHIII", 8, 1, 0x8769, 4, 1, 26, 0)
-    second = struct.pack(order + "HHHIIHHI4sI", 2, 0x9003, 2, 20, 56, 0x9291, 2, 2, b"5", 0)
-    head = b"\xff\xd8\xff\xe1..Exif\0\0" + mark + first + second + b"2025:02:21 11:57:31\0"
-    assert exif_times(head) == (MOMENT.replace(microsecond=500000), None)
-    assert {exif_times(head[:end]) for end in range(len(head) - 3)} == {(None, None)}
-
 
 GROUPS = {
     "camera, then day": (

@@ -1,11 +1,10 @@
 """Pictures of an entrance, as the app asks about them. See `entrance/schema.ts`."""
 
 import math
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncIterator
 from contextlib import aclosing
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import cast
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from beelens.browser.scenes import BrowserSceneHost
 from beelens.core.errors import InputError
 from beelens.core.names import FileNames
 from beelens.core.pipeline import in_order
-from beelens.core.ports import Frame, Scene
+from beelens.core.ports import Scene
 from beelens.core.views import Region, View
 from beelens.entrance import find, job
 from beelens.entrance.bees import Bees
@@ -83,7 +82,7 @@ async def look(host: BrowserSceneHost, report: Report, paths: list[str]) -> None
 
 async def look_at_frame(host: BrowserSceneHost, report: Report, path: str, time: float) -> Json:
     video = await host.open_video(path)
-    async with aclosing(cast("AsyncGenerator[Frame]", video.frames(time))) as frames:
+    async with aclosing(video.frames(time)) as frames:
         frame = await anext(frames, None) or await video.frame_at(time)
     name = f"{PurePosixPath(path).stem} frame {frame.index}.jpg"
     return {"path": name, "still": await _study(host, frame.scene)}

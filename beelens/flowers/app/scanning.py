@@ -15,7 +15,7 @@ from beelens.flowers.reel import open_reel
 from beelens.flowers.sightings import Part
 from beelens.flowers.survey import survey
 from beelens.flowers.timeline import Timeline
-from beelens.media.capture_time import date_in
+from beelens.media.clock import date_in
 from beelens.media.folders import with_suffix
 
 FRAMES_PER_TICK = 16

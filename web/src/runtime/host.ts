@@ -123,9 +123,9 @@ export class Files {
   }
 
   size = (path: string) => this.files.get(path)?.size ?? 0;
-  read = async (path: string, count?: number) =>
+  read = async (path: string, start = 0, count = Number.MAX_SAFE_INTEGER) =>
     this.file(path)
-      .slice(0, count)
+      .slice(Number(start), Number(start) + count)
       .arrayBuffer()
       .catch((error) => Promise.reject(asInputError(error)));
 }

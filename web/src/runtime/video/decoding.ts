@@ -20,11 +20,16 @@ const CODECS: Record<string, string> = { avc: "H.264", hevc: "HEVC (H.265)" };
 const JPEG = /^(jpeg|mjpa|V_MJPEG)$/;
 const SECONDS_FROM_1904 = 2_082_844_800;
 const APPLE_DATE = "com.apple.quicktime.creationdate";
+const CAPTURE_RATE = "com.android.capture.fps";
 /** Decoders give times in whole microseconds. */
 const ROUNDING = 1e-5;
 
 const inputOf = (file: Blob) =>
   new Input({ source: new BlobSource(file), formats: [MP4, QTFF, WEBM, MATROSKA, MPEG_TS] });
+
+/** Android writes a float's four bytes, and FFmpeg writes it out. */
+const floatIn = (tag: unknown) =>
+  tag instanceof Uint8Array && tag.length === 4 ? viewOf(tag).getFloat32(0) : tag;
 
 /** From the movie's header, which is all that Android phones fill in, and mediabunny passes over. */
 async function creationTime(file: Blob): Promise<string> {
@@ -136,9 +141,14 @@ async function reelOf(file: Blob, input: Input): Promise<Reel | Refusal> {
     times: stamps.map((stamp) => stamp - stamps[0]),
     keys,
     length: end - stamps[0],
-    duration: (stated ?? end) - stamps[0],
+    // A recorder that writes as it goes states the length of its first piece, or none.
+    duration: Math.max(stated ?? 0, end) - stamps[0],
     torn,
-    tags: { [APPLE_DATE]: String(raw?.[APPLE_DATE] ?? ""), creation_time: String(created) },
+    tags: {
+      [APPLE_DATE]: String(raw?.[APPLE_DATE] ?? ""),
+      [CAPTURE_RATE]: String(floatIn(raw?.[CAPTURE_RATE])),
+      creation_time: String(created),
+    },
     read: (first) =>
       JPEG.test(id)
         ? jpegFrames(packets, stamps, first)

@@ -1,5 +1,6 @@
 /** A video file's frames as scenes. `beelens/browser/scenes.py` calls this. */
 import { OpenScene, type Scope } from "../open-scene";
+import type { Raw } from "../raw";
 import type { Size } from "../views";
 import { countBelow, openReel, type Reel, type Refusal } from "./reel";
 
@@ -13,6 +14,13 @@ export interface Frame {
 export const shownSize = ([width, height]: Size, orientation: number): Size =>
   orientation > 4 ? [height, width] : [width, height];
 
+/** The even rows, which a scene stretches to the video's size. */
+const topField = (frame: Raw): Raw => ({
+  ...frame,
+  height: frame.height >> 1,
+  layout: frame.layout.map(({ offset, stride }) => ({ offset, stride: 2 * stride })),
+});
+
 class Reader {
   private readonly frames: ReturnType<Reel["read"]>;
   /** Undefined is the end, and null a frame that is damaged. */
@@ -25,6 +33,7 @@ class Reader {
     private readonly reel: Reel,
     first: number,
     private readonly ahead: number,
+    private readonly oneField: boolean,
   ) {
     this.frames = reel.read(first);
     this.last = first - 1;
@@ -35,7 +44,8 @@ class Reader {
     const { size, orientation, times } = this.reel;
     const { value, done } = await this.frames.next();
     if (done || this.closed) return;
-    const { index, frame } = value;
+    const { index, frame: whole } = value;
+    const frame = this.oneField && !(whole instanceof Blob) ? topField(whole) : whole;
     const scene = new OpenScene(
       this.scope,
       { frame, size, orientation },
@@ -76,7 +86,9 @@ class Reader {
 class OpenVideo {
   readonly size: Size;
   readonly duration: number;
+  readonly count: number;
   readonly tags: Record<string, string>;
+  private oneField = false;
 
   constructor(
     private readonly scope: Scope,
@@ -84,13 +96,20 @@ class OpenVideo {
   ) {
     this.size = shownSize(reel.size, reel.orientation);
     this.duration = reel.duration;
+    this.count = reel.times.length;
     this.tags = reel.tags;
     scope.open.add(this);
   }
 
+  keepOneField() {
+    this.oneField = true;
+  }
+
+  private reader = (first: number, ahead: number) =>
+    new Reader(this.scope, this.reel, first, ahead, this.oneField);
+
   frames(start: number) {
-    const { scope, reel } = this;
-    return new Reader(scope, reel, countBelow(reel.times, start), scope.pool.workers.length);
+    return this.reader(countBelow(this.reel.times, start), this.scope.pool.workers.length);
   }
 
   /** The key frame before `time` if that is within `near` seconds, and otherwise the frame at it. */
@@ -100,7 +119,7 @@ class OpenVideo {
     const key = keys[countBelow(keys, exact + 1) - 1] ?? exact;
     // If all from there on is damaged, an earlier frame must do.
     for (let index = times[exact] - times[key] <= near ? key : exact; ; index >>= 1) {
-      const reader = new Reader(this.scope, this.reel, index, 0);
+      const reader = this.reader(index, 0);
       const frame = await reader.take().finally(() => reader.close());
       if (frame || !index) return frame;
     }
