@@ -25,14 +25,15 @@ def crowd(path):
 
 @pytest.mark.parametrize("real", [False, True], ids=["drawn", "BEE2413"])
 def test_same_events_from_the_same_poses(probe, request, tmp_path, real):
-    path, entrance = crowd(tmp_path / "crowd.txt"), None
+    path, entrance = crowd(tmp_path / "crowd.txt"), [[0, 0], [800, 0], [800, 60], [0, 60]]
     options = ["--detections", str(path), "--fps", str(FPS), "--out", str(tmp_path / "out")]
     if real:
         [path] = (request.getfixturevalue("data") / "evaluate/entrance/tracks/BEE2413").rglob(
             "gt.txt"
         )
         entrance = [[0, 0], [950, 0], [950, 300], [0, 300]]
-        options += ["--detections", str(path), "--entrance", "0", "0", "950", "300"]
+        options += ["--detections", str(path)]
+    options += ["--entrance", "0", "0", *map(str, entrance[2])]
     assert main(["entrance", *options]) == 0
     with (tmp_path / "spool").open("w+b") as spool:
         boxes = Detections(path, spool)

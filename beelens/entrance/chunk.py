@@ -1,9 +1,11 @@
 """A few seconds of finished tracks: the unit in which a recording is stored and played back."""
 
+import base64
 import json
 import struct
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,19 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 # Points and vectors of the plane, as x + iy.
 Points = NDArray[np.complex128]
+
+# What `visibility` measures in a thumbnail. `cells` has its detail, in so many rows and columns.
+CELLS = 6, 8
+LOOK = np.dtype(
+    [
+        ("time", "<f8"),
+        ("light", "<f4"),
+        ("depth", "<f4"),
+        ("detail", "<f4"),
+        ("cells", "<f2", CELLS),
+    ]
+)
+Looks = NDArray[Any]
 
 FORMAT = 1
 # A minute of 300 bees at 240 frames a second would still fit.
@@ -38,10 +53,23 @@ def as_xy(points: Points) -> Floats:
     return np.stack([points.real, points.imag], -1)
 
 
+def as_affine(a: complex, b: complex) -> Floats:
+    """The map z -> a z + b."""
+    return np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag]])
+
+
 def facing(bees: Bees, turn: Points) -> Points:
     """Unit vectors from stinger to head, turned by the angles of `turn`. 0 where not known."""
     body = np.nan_to_num(as_points(bees.head - bees.stinger)) * turn
     return np.asarray(body / np.maximum(abs(body), 1e-9))
+
+
+def _text(array: NDArray[Any]) -> str:
+    return base64.b64encode(array.tobytes()).decode()
+
+
+def _array(text: str, kind: np.dtype[Any]) -> NDArray[Any]:
+    return np.frombuffer(base64.b64decode(text), kind)
 
 
 @dataclass(frozen=True)
@@ -65,6 +93,9 @@ class Chunk:
     ramp: Ramp | None = None
     # The latest steady pixels at which a travelling bee appeared or vanished.
     doors: tuple[complex, ...] = ()
+    # A few times a second, how much could be seen. And the last of those thumbnails, in grey.
+    looks: Looks = field(default_factory=lambda: np.empty(0, LOOK))
+    picture: NDArray[np.uint8] | None = None
 
     @property
     def start(self) -> float:
@@ -85,13 +116,16 @@ class Chunk:
 
     def drift_at(self, time: float) -> Floats:
         """The affine map from the pixels of the frame at `time` to steady pixels."""
-        a, b = self.drift[self.frame_at(time)].tolist()
-        return np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag]])
+        return as_affine(*self.drift[self.frame_at(time)].tolist())
 
     def to_bytes(self) -> bytes:
         ramp = self.ramp and [self.ramp.corners.tolist(), self.ramp.score]
         doors = [(int(door.real), int(door.imag)) for door in self.doors]
-        head = json.dumps([len(self.time), self.last_track, self.length, ramp, doors]).encode()
+        more: dict[str, Any] = {"looks": _text(self.looks)}
+        if self.picture is not None:
+            more["picture"] = len(self.picture), _text(self.picture)
+        fields = [len(self.time), self.last_track, self.length, ramp, doors, more]
+        head = json.dumps(fields).encode()
         frames = np.column_stack([self.index, self.time, self.drift.real, self.drift.imag])
         rows = np.column_stack([self.frame, self.track, self.seen, self.bees.rows]).astype("<f4")
         # Like bytes side by side, column by column, deflate to a third.
@@ -107,7 +141,11 @@ class Chunk:
                 raise InputError("these tracks were saved by a newer beelens. Update it")
             inflater = zlib.decompressobj()
             body = inflater.decompress(data[6:], MAX_BYTES)
-            count, last_track, length, ramp, doors = json.loads(body[:size])
+            count, last_track, length, ramp, doors, *rest = json.loads(body[:size])
+            more = dict(*rest)
+            looks = _array(more.get("looks", ""), LOOK)
+            if picture := more.get("picture"):
+                picture = _array(picture[1], np.dtype(np.uint8)).reshape(picture[0], -1)
             doors = tuple(complex(*door) for door in doors)
             frames = np.frombuffer(body, "<f8", 6 * count, size).reshape(count, 6)
             planes = np.frombuffer(body[size + frames.nbytes :], np.uint8)
@@ -120,6 +158,5 @@ class Chunk:
         index, drift = frames[:, 0].astype(np.int64), frames[:, 2:4] + 1j * frames[:, 4:]
         frame, track = rows[:, :2].astype(np.int64).T
         seen, bees = rows[:, 2] > 0, Bees.from_rows(rows[:, 3:])
-        return cls(
-            index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp, doors
-        )
+        tracks = index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp
+        return cls(*tracks, doors, looks=looks, picture=picture)

@@ -88,7 +88,7 @@ class Steadier:
         self._time: float | None = None
         self._waiting: list[Sighting] = []
 
-    def _clear(self, bees: Bees) -> Floats:
+    def clear(self, bees: Bees) -> Floats:
         """1 where there is no bee. A crowd that walks one way must not pull the picture along."""
         centre = (as_points(bees.centre) - self._middle)[:, None] / self._scale
         reach = bees.box[:, 2:] / self._scale / 2 + 1.5
@@ -123,7 +123,7 @@ class Steadier:
         if rgb is None:
             return []
         (a, b), since = self._drift, self._time or 0
-        self._look(rgb.mean(2), self._clear(sure))
+        self._look(rgb.mean(2), self.clear(sure))
         self._time, (c, d) = sighting.time, self._drift
         waiting, self._waiting = self._waiting, []
         shares = ((s.time - since) / max(sighting.time - since, 1e-9) for s in waiting)

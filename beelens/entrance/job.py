@@ -12,7 +12,7 @@ from beelens.core.geometry import Floats
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Frame, Scene, SceneHost, Video
 from beelens.core.views import Size
-from beelens.entrance import drift, find, thumbnails
+from beelens.entrance import drift, find, thumbnails, visibility
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk, as_points, as_xy
 from beelens.entrance.ramp import Ramp
@@ -112,6 +112,7 @@ class _Watch:
         self._view = thumbnails.thumbnail(video.size)
         self._tracker = Tracker(video.size, length, find.SURE, after)
         self._steadier = drift.Steadier(self._view, tuple(after.drift[-1]) if after else (1, 0))
+        self._looking = visibility.Looking()
         self._any_bee = bool(after and after.last_track)
         self._zoom = _zoom(after) if after else 1
 
@@ -157,7 +158,7 @@ class _Watch:
         for chunk in chunks:
             self._any_bee, self._zoom = chunk.last_track > 0, _zoom(chunk)
             self._tracker.length = _next_length(chunk)
-            yield chunk
+            yield self._looking.attached(chunk)
 
     def _follow(self, sightings: Iterable[Sighting]) -> Iterator[Chunk]:
         for sighting in sightings:
@@ -165,6 +166,8 @@ class _Watch:
                 yield from self._tracked(self._tracker.add(sighting))
 
     def add(self, found: _Found, sure: Bees) -> Iterator[Chunk]:
+        if found.thumbnail is not None:
+            self._looking.add(found.sighting.time, found.thumbnail, self._steadier.clear(sure))
         steadied = self._steadier.add(found.sighting, found.thumbnail, sure)
         known = self._tracker.ramp
         if found.ramp and steadied and (not known or found.ramp.score > known.score):

@@ -2,24 +2,27 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from beelens.core.geometry import Floats
-from beelens.entrance.chunk import Chunk, Points, facing
-from beelens.entrance.tracks import degrees, runs
+from beelens.entrance.chunk import Chunk
+from beelens.entrance.doubts import Doubts
+from beelens.entrance.fixtures import Fixtures, Rests
+from beelens.entrance.tracks import degrees
+from beelens.entrance.visibility import GLIMPSE, Hidden
 from beelens.entrance.zones import Event
 
 # A minute below these is a gap. The length is in pixels, a little under the least that the model
 # learned. `python -m bench.traffic limits` gives the counts on both sides of each.
 MIN_FPS, MIN_LENGTH = 12, 20
-# A bee stands still if in a second she keeps within so many lengths, and holds her heading.
-STILL_RANGE, STILL_HEADING = 0.25, 0.9
-# The reasons for a gap.
+# The reasons for a gap, besides those of `visibility`.
 UNOBSERVED, SLOW, SMALL = "not observed", "too few frames", "bees too small"
 NO_ENTRANCE = "no entrance"
+RANGES = "in_low", "in_high", "out_low", "out_high"
 
 
 def too_slow(fps: float) -> bool:
@@ -46,6 +49,11 @@ class Minute:
     still_heading: float | None = None
     # "in", "out" or "in and out", if far above the hive's earlier days.
     surge: str = ""
+    # The least and the most bees that may have passed.
+    in_low: int | None = None
+    in_high: int | None = None
+    out_low: int | None = None
+    out_high: int | None = None
 
     @property
     def net(self) -> int | None:
@@ -72,20 +80,12 @@ class _Sums:
     facing: complex = 0
 
 
-def _standing(chunk: Chunk, places: Points) -> tuple[int, complex]:
-    """The sightings of bees that stand still, and the sum of their headings."""
-    time = chunk.time[chunk.frame]
-    first, last = runs(chunk.track, time // 1)
-    at, count = first.astype(np.intp), last - first + 1
-    ranges = (
-        np.maximum.reduceat(v, at) - np.minimum.reduceat(v, at) for v in (places.real, places.imag)
-    )
-    ways = facing(chunk.bees, chunk.drift[chunk.frame, 0])
-    way = np.add.reduceat(ways, at)
-    still = (np.hypot(*ranges) < STILL_RANGE * chunk.length) & (time[last] - time[first] > 0.5)
-    # By the body's axis, so that a head taken for a tail in one frame does not matter.
-    still &= abs(np.add.reduceat(ways**2, at)) >= STILL_HEADING * np.add.reduceat(abs(ways), at)
-    return int(count[still].sum()), complex(way[still].sum())
+def _by_minute(spans: Iterable[Sequence[float]]) -> dict[int, float]:
+    seconds: dict[int, float] = defaultdict(float)
+    for start, end in spans:
+        for number in range(int(start // 60), math.ceil(end / 60)):
+            seconds[number] += min(end, 60 * number + 60) - max(start, 60 * number)
+    return seconds
 
 
 class Minutes:
@@ -93,56 +93,72 @@ class Minutes:
         self._least_length = least_length
         self._sums: dict[int, _Sums] = defaultdict(_Sums)
 
-    def add(self, chunk: Chunk, places: Points, seconds: Floats) -> None:
+    def add(self, chunk: Chunk, rests: Rests | None, seconds: Floats) -> None:
         sums = self._sums[int(chunk.start // 60)]
         sums.frames += len(seconds)
         sums.seconds += float(seconds.sum())
         sums.timed += int((seconds > 0).sum())
         sums.length += chunk.length * float((1 / abs(chunk.drift[:, 0])).sum())
-        if len(places):
-            still, way = _standing(chunk, places)
-            sums.bees += len(places)
-            sums.still += still
-            sums.facing += way
+        if rests:
+            sums.bees += len(chunk.track)
+            sums.still += int(rests.count[rests.still].sum())
+            sums.facing += complex(rests.facing.sum())
 
     @property
     def fps(self) -> float | None:
         seconds = sum(sums.seconds for sums in self._sums.values())
         return sum(sums.timed for sums in self._sums.values()) / seconds if seconds else None
 
-    def table(
-        self, events: Iterable[Event] | None, kinds: Iterable[str], end: float
-    ) -> list[Minute]:
-        """`events` are the entrance's, or None without one. `kinds` are those that can be told."""
-        counts: Counter[tuple[int, str]] = Counter()
-        for event in events or ():
-            counts[int(event.time // 60), event.direction] += 1
-            if event.kind != "pollen" or event.direction == "in":
-                counts[int(event.time // 60), event.kind] += 1
-        table, told = [], set(kinds)
-        for number in range(max(self._sums, default=-1) + 1):
-            sums, start = self._sums.get(number, _Sums()), 60.0 * number
-            fps = sums.timed / sums.seconds if sums.seconds else None
-            if sums.frames > 1 and too_slow(fps or 0):
-                gap = SLOW
-            elif not sums.seconds or sums.seconds < min(60, end - start) / 2:
-                gap = UNOBSERVED
-            else:
-                gap = SMALL if sums.length / sums.frames < self._least_length else ""
-            if gap:
-                table.append(Minute(start, sums.seconds, fps, gap))
-                continue
-            entered, left, pollen, drones = (
-                counts[number, key] if events is not None and key in {"in", "out", *told} else None
-                for key in ("in", "out", "pollen", "drone")
-            )
-            heading = degrees(sums.facing)
-            table.append(
-                Minute(
-                    *(start, sums.seconds, fps, NO_ENTRANCE if events is None else ""),
-                    *(entered, left, pollen, drones),
-                    *(sums.bees / sums.frames, sums.still / sums.frames),
-                    None if math.isnan(heading) else heading,
-                )
-            )
-        return table
+    def _seen(self, number: int, lost: dict[str, float], fixtures: Fixtures) -> Minute:
+        """Without its counts. `lost` has the seconds in which nothing could be seen, by reason."""
+        sums, start = self._sums.get(number, _Sums()), 60.0 * number
+        fps = sums.timed / sums.seconds if sums.seconds else None
+        seconds = max(0, sums.seconds - sum(lost.values()))
+        if lost and seconds < min(GLIMPSE, sums.seconds / 2):
+            return Minute(start, 0, fps, max(lost, key=lambda reason: lost[reason]))
+        if sums.frames > 1 and too_slow(fps or 0):
+            return Minute(start, seconds, fps, SLOW)
+        if not seconds or sums.length / sums.frames < self._least_length:
+            return Minute(start, seconds, fps, SMALL if seconds else UNOBSERVED)
+        own = np.array([sums.bees, sums.still, sums.facing])
+        own -= sum(spot.added.get(number, 0) for spot in fixtures.spots)
+        present, still = (own[:2].real / (sums.frames * seconds / sums.seconds)).tolist()
+        heading = degrees(complex(own[2].round(6)))
+        return Minute(
+            *(start, seconds, fps),
+            present=present,
+            still=still,
+            still_heading=None if math.isnan(heading) else heading,
+        )
+
+    def table(self, hidden: Sequence[Hidden], fixtures: Fixtures) -> list[Minute]:
+        """Without counts. `hidden` lies within the time that had frames."""
+        reasons = sorted({span.reason for span in hidden})
+        lost = {
+            why: _by_minute(span[:2] for span in hidden if span.reason == why) for why in reasons
+        }
+        return [
+            self._seen(n, {why: by[n] for why, by in lost.items() if n in by}, fixtures)
+            for n in range(max(self._sums, default=-1) + 1)
+        ]
+
+
+def counted(
+    minutes: Iterable[Minute], events: Iterable[Event], doubts: Doubts, kinds: Container[str]
+) -> Iterator[Minute]:
+    """With the entrance's events. `kinds` are those that can be told."""
+    counts: Counter[tuple[int, str]] = Counter()
+    for event in events:
+        counts[int(event.time // 60), event.direction] += 1
+        if event.kind != "pollen" or event.direction == "in":
+            counts[int(event.time // 60), event.kind] += 1
+    for number, minute in enumerate(minutes):
+        if minute.gap:
+            yield minute
+            continue
+        entered, left = counts[number, "in"], counts[number, "out"]
+        fps = minute.fps or MIN_FPS
+        ends = *doubts.around(entered, number, "in", fps), *doubts.around(left, number, "out", fps)
+        pollen, drones = (counts[number, k] if k in kinds else None for k in ("pollen", "drone"))
+        ranges: dict[str, Any] = dict(zip(RANGES, ends, strict=True))
+        yield replace(minute, entered=entered, left=left, pollen=pollen, drones=drones, **ranges)

@@ -3,10 +3,11 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from beelens.core import plot
 from beelens.core.geometry import Floats
 from beelens.core.views import Size
 from beelens.entrance.bees import Bees
@@ -16,6 +17,7 @@ from beelens.entrance.ramp import Ramp
 from beelens.entrance.tally import Traffic
 from beelens.entrance.tracks import runs
 from beelens.entrance.words import counted
+from beelens.entrance.zones import Layout
 
 # Okabe and Ito's colours, which stay apart for the colour-blind.
 BEE, RAMP, ENTRANCE, ZONE, TEXT = "#f0e442", "#56b4e9", "#e69f00", "#cc79a7", "#ffffff"
@@ -23,6 +25,8 @@ TRACKS = (BEE, RAMP, ENTRANCE, ZONE, "#009e73", "#d55e00", "#0072b2")
 # How long a trail is, and how long a passage stays marked.
 TRAIL_SECONDS, EVENT_SECONDS = 1.0, 0.8
 SECTORS = 12
+# The tracks in the picture of a recording: so many, coloured by their passage.
+SAMPLE_TRACKS, WAY_COLOURS = 24, {"in": "#009e73", "out": "#0072b2", "": BEE}
 # From the stinger at 0 to the head at 1.
 _ARROW = np.array([0, 1, 0.75 + 0.14j, 1, 0.75 - 0.14j])
 _BOX = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
@@ -108,6 +112,57 @@ def with_rose(drawing: Drawing, still: Still) -> Drawing:
     return Drawing(drawing.strokes + strokes, drawing.labels)
 
 
+def _layout(layout: Layout, name: str, turn: complex, shift: complex, pen: float) -> Drawing:
+    """`name` is the entrance's."""
+
+    def here(points: Floats) -> Points:
+        return (as_points(points) - shift) / turn
+
+    strokes = [] if layout.ramp is None else _ramp(here(layout.ramp), pen)
+    named = [(zone.name, zone.points, ZONE) for zone in layout.zones]
+    named += [] if layout.entrance is None else [(name, layout.entrance, ENTRANCE)]
+    labels = []
+    for text, points, colour in named:
+        strokes.append(_outline(here(points), colour, pen))
+        x, y = strokes[-1].points[0]
+        labels.append(Label(x + pen, y + pen, text, colour, 6 * pen))
+    return Drawing(strokes, labels)
+
+
+def _rulers(size: Size, pen: float) -> Drawing:
+    """Pixels along the top and the left, to read a box from."""
+    drawing = Drawing([], [])
+    for side, way in zip(size, (1, 1j), strict=True):
+        for value, text in plot.ticks((1, side * 0.95), max(size) / 12):
+            ends = value * way + np.array([0, 3 * pen * (1 + 1j - way)])
+            drawing.strokes.append(_stroke(ends, TEXT, pen / 2))
+            drawing.labels.append(Label(ends[1].real, ends[1].imag, text, TEXT, 6 * pen))
+    return drawing
+
+
+def of_traffic(traffic: Traffic, drift: Floats | None = None) -> Drawing:
+    """The entrance or the best guess at it, and some of the tracks. `drift` takes the pixels of the
+    frame to steady ones, if it is not the one at `picture_time`."""
+    drift = traffic.picture_drift if drift is None else drift
+    pen, (turn, _, shift) = _pen(traffic.source.size), as_points(drift.T).tolist()
+    ways = {event.track: event.direction for event in traffic.events if not event.zone}
+    travelled = {track: abs(path - path[0]).max() for track, path in traffic.paths.items()}
+    shown = sorted(travelled, key=lambda track: (track not in ways, -travelled[track]))
+    strokes = []
+    for track in shown[:SAMPLE_TRACKS]:
+        path, colour = (traffic.paths[track] - shift) / turn, WAY_COLOURS[ways.get(track, "")]
+        ring = path[-1] + 2 * pen * np.exp(1j * np.linspace(0, math.tau, 9))
+        strokes += [_stroke(path, colour, pen * 0.7), _stroke(ring, colour, pen * 0.7)]
+    sure = traffic.layout.entrance is not None
+    layout = replace(traffic.layout, entrance=traffic.guess, ramp=None)
+    parts = [_layout(layout, "entrance" if sure else "entrance?", turn, shift, 1.5 * pen)]
+    parts += [] if sure else [_rulers(traffic.source.size, pen)]
+    return Drawing(
+        strokes + [stroke for part in parts for stroke in part.strokes],
+        [label for part in parts for label in part.labels],
+    )
+
+
 class Painter:
     def __init__(self, traffic: Traffic) -> None:
         self._traffic, self._pen = traffic, _pen(traffic.source.size)
@@ -116,22 +171,6 @@ class Painter:
             [event.time for event in traffic.events if event.direction == way and not event.zone]
             for way in ("in", "out")
         ]
-
-    def _layout(self, turn: complex, shift: complex) -> Drawing:
-        layout, pen = self._traffic.layout, self._pen
-
-        def here(points: Floats) -> Points:
-            return (as_points(points) - shift) / turn
-
-        strokes = [] if layout.ramp is None else _ramp(here(layout.ramp), pen)
-        named = [(zone.name, zone.points, ZONE) for zone in layout.zones]
-        named += [] if layout.entrance is None else [("entrance", layout.entrance, ENTRANCE)]
-        labels = []
-        for name, points, colour in named:
-            strokes.append(_outline(here(points), colour, pen))
-            x, y = strokes[-1].points[0]
-            labels.append(Label(x + pen, y + pen, name, colour, 6 * pen))
-        return Drawing(strokes, labels)
 
     def _trails(self, time: float, chunks: Sequence[Chunk]) -> Iterator[tuple[int, Points]]:
         """In steady pixels."""
@@ -152,7 +191,10 @@ class Painter:
         if not chunk or abs(chunk.time[frame := chunk.frame_at(time)] - time) > TRAIL_SECONDS:
             return Drawing([], [Label(4 * pen, 4 * pen, "not observed", TEXT, 10 * pen)])
         time, (turn, shift) = float(chunk.time[frame]), chunk.drift[frame].tolist()
-        drawing, now = self._layout(turn, shift), chunk.frame == frame
+        drawing, now = (
+            _layout(self._traffic.layout, "entrance", turn, shift, pen),
+            chunk.frame == frame,
+        )
         recent = slice(*(bisect_right(self._times, t) for t in (time - EVENT_SECONDS, time)))
         passing = {event.track: event for event in self._traffic.events[recent]}
         for track, steady in self._trails(time, chunks):
@@ -166,6 +208,7 @@ class Painter:
             drawing.strokes.append(_stroke(arrow, TRACKS[track % len(TRACKS)], pen))
         entered, left = (bisect_right(times, time) for times in self._passages)
         gap = minutes[int(time // 60)].gap if time // 60 < len(minutes) else ""
+        gap = next((why for start, end, why in self._traffic.hidden if start < time < end), gap)
         text = f"no count: {gap}" if gap else f"in {entered}   out {left}"
         drawing.labels.append(Label(4 * pen, 4 * pen, text, TEXT, 10 * pen))
         return drawing

@@ -23,15 +23,40 @@ AWAY, CLEAR = 0.5, 1.5
 TOO_FAST, FLYING = 45, 12
 # Seconds. A track that ends so near to where the watching stopped was not seen to vanish.
 UNSURE = 0.15
+# Seconds for which a bee may be lost, and her next track still be taken for hers.
+BREAK = 1.5
+# The passage at a track's beginning, and at its end.
+WAYS = "out", "in"
 
 
 def witnessed(tracks: Digests, watched: Sequence[Sequence[float]]) -> Mask:
     """[n, 2]: whether each bee was seen to appear, and to vanish. `watched` are spans of time."""
-    starts, ends = np.array(watched, np.float64).reshape(-1, 2).T
-    span = (starts.searchsorted(tracks["time"], "right") - 1).clip(0)
+    starts, ends = np.array([(-np.inf, -np.inf), *watched], np.float64).T
     time = tracks["time"]
-    clear = [time[:, 0] > starts[span[:, 0]] + UNSURE, time[:, 1] < ends[span[:, 1]] - UNSURE]
-    return np.asarray(np.stack(clear, 1) & (tracks["frames"] > 0)[:, None])
+    span = starts.searchsorted(time, "right") - 1
+    within = (time > starts[span] + (UNSURE, 0)) & (time < ends[span] - (0, UNSURE))
+    return np.asarray(within & (tracks["frames"] > 0)[:, None])
+
+
+def broken(tracks: Digests, seen: Mask) -> Mask:
+    """[n, 2]: the beginnings and ends that may be one bee's, who was lost for a moment.
+
+    One that goes in and the next that comes out are not, as their tracks lie on the same side.
+    """
+    time, place = tracks["time"], tracks["place"]
+    starts, ends = (np.flatnonzero(seen[:, end]) for end in (0, 1))
+    starts = starts[np.argsort(time[starts, 0], kind="stable")]
+    low, high = (time[starts, 0].searchsorted(time[ends, 1] + wait) for wait in (-0.1, BREAK))
+    a = np.repeat(ends, high - low)
+    b = starts[np.arange(len(a)) + np.repeat(high - (high - low).cumsum(), high - low)]
+    onward = (place[b, 1] - place[b, 0]) * (place[a, 1] - place[a, 0]).conj()
+    # Within a length of where she was, or of where she was going.
+    step, wait = (place[b, 0] - place[a, 1]) / tracks["length"][a], time[b, 0] - time[a, 1]
+    off = np.minimum(abs(step), abs(step - tracks["velocity"][a, 1] * wait))
+    same = (off < 1) & (onward.real > 0) & (a != b)
+    found = np.zeros(seen.shape, bool)
+    found[a[same], 1] = found[b[same], 0] = True
+    return found
 
 
 def through(tracks: Digests, seen: Mask, entrance: Floats) -> Mask:
@@ -52,10 +77,10 @@ def through(tracks: Digests, seen: Mask, entrance: Floats) -> Mask:
     return np.asarray(seen & there & ~passing & (gone | (farthest > far.clip(0) + CLEAR)))
 
 
-def events(tracks: Digests, seen: Mask, entrance: Floats, kinds: Sequence[str]) -> list[Event]:
+def events(tracks: Digests, passed: Mask, kinds: Sequence[str]) -> list[Event]:
     """Each is timed by the moment she appeared or vanished."""
-    rows, ends = np.nonzero(through(tracks, seen, entrance))
+    rows, ends = np.nonzero(passed)
     return [
-        Event(float(tracks["time"][row, end]), row + 1, ("out", "in")[end], kinds[row])
+        Event(float(tracks["time"][row, end]), row + 1, WAYS[end], kinds[row])
         for row, end in zip(rows.tolist(), ends.tolist(), strict=True)
     ]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats
 from beelens.core.views import Size, View
+from beelens.entrance.chunk import as_affine
 from beelens.entrance.drift import Map
 from beelens.entrance.thumbnails import blurred, grid, placement, sampled, thumbnail
 
@@ -88,5 +89,4 @@ def register(
         placement, map(view, (before_size, after_size))
     )
     turn = a * later_scale / scale
-    shift = later_middle + b * later_scale - turn * middle
-    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+    return as_affine(turn, later_middle + b * later_scale - turn * middle)

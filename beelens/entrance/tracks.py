@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats, inside
-from beelens.entrance.chunk import Chunk, Ints, Points, as_xy, facing
+from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_xy, facing
 
 # Speed is taken over stretches this long, in which jitter is small beside a walk.
 STRIDE_SECONDS = 0.5
 # A track's velocity at an end is taken over so many frames.
 END_FRAMES = 2
+# So many tracks are kept to be shown, in about so many points each.
+KEPT_PATHS, PATH_POINTS = 400, 200
 _COMPASS = np.exp(2j * np.pi * np.arange(8) / 8)
 
 # Places are in steady pixels. Pairs are for the track's beginning and its end.
@@ -67,6 +69,8 @@ class Tracks:
     def __init__(self, size: tuple[int, int]) -> None:
         self._size, self._count, self._any_ramp = size, 0, False
         self._table = np.zeros(256, DIGEST)
+        # By track, for the first few: her way, in steady pixels.
+        self.paths: dict[int, Points] = {}
 
     @property
     def digests(self) -> Digests:
@@ -96,6 +100,11 @@ class Tracks:
         for name, value in values.items():
             own[name][new, 0], own[name][:, 1] = value[new, 0], value[:, 1]
 
+    def _add_paths(self, tracks: Ints, pieces: list[Points]) -> None:
+        for track, piece in zip(tracks[tracks <= KEPT_PATHS].tolist(), pieces, strict=False):
+            path = np.append(self.paths.get(track, piece[:0]), piece)
+            self.paths[track] = np.append(path[: -1 : 1 + len(path) // PATH_POINTS], path[-1])
+
     def add(self, chunk: Chunk, places: Points, seconds: Floats, ramp: Floats | None) -> None:
         """`seconds` is how long each frame stands for."""
         self._any_ramp |= ramp is not None
@@ -108,6 +117,7 @@ class Tracks:
             self._table = np.append(self._table, np.zeros(self._count, DIGEST))
         own, starts = self._table[rows], first.astype(np.intp)
         self._add_ends(own, chunk, places, first, last)
+        self._add_paths(chunk.track[first], np.split(places, starts[1:]))
 
         reach = (places[:, None] * _COMPASS.conj()).real
         owner = np.repeat(np.arange(len(first)), (last - first + 1).astype(np.intp))
@@ -140,7 +150,7 @@ class Tracks:
             kinds[table[kind] / np.maximum(table["frames"], 1) >= thresholds.get(kind, 2)] = kind
         return list(kinds)
 
-    def summaries(self, kinds: list[str]) -> list[Track]:
+    def summaries(self, kinds: list[str], bees: Mask) -> list[Track]:
         table = self.digests
         speed = table["path"] / np.where(table["path_seconds"] > 0, table["path_seconds"], np.nan)
         on_ramp = table["on_ramp"] + (0 if self._any_ramp else np.nan)
@@ -148,5 +158,5 @@ class Tracks:
         return [
             Track(row + 1, times[0], times[1], pace, seconds, degrees(way), kinds[row])
             for row, (times, pace, seconds, way) in enumerate(zip(*columns, strict=True))
-            if table["frames"][row]
+            if bees[row]
         ]

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from beelens.core.errors import InputError
 from beelens.core.geometry import Floats, inside, transform
+from beelens.core.messages import Message
+from beelens.core.views import Size
 from beelens.entrance.chunk import Chunk, Points, as_points, as_xy
 
 # Bee lengths. A bee has changed sides once her centre is this far over: well beyond the jitter of
@@ -28,6 +31,16 @@ class Layout:
     # [4, 2], as `Ramp.corners`. Without it, the one that was found is used.
     ramp: Floats | None = None
     zones: tuple[Zone, ...] = ()
+
+    def check(self, size: Size) -> None:
+        """Refuses an entrance that lies outside a picture of that size."""
+        if self.entrance is None:
+            return
+        corners = as_points(self.entrance)
+        rim = as_xy(np.linspace(corners, np.roll(corners, -1), 200, dtype=complex).ravel())
+        shown = ((rim > 0) & (rim < size)).all(1).any()
+        if not shown and not inside(self.entrance, np.array([size]) / 2)[0]:
+            raise InputError(Message("entrance.outside", width=size[0], height=size[1]))
 
     def moved(self, affine: Floats) -> "Layout":
         entrance, ramp = (

@@ -103,12 +103,12 @@ def test_backwards_in_and_out_swap():
     assert (traffic.entered, traffic.left) == (4, 8)
 
 
-def test_without_traffic_the_ramp_gives_the_entrance_and_without_that_there_is_no_count():
+def test_without_traffic_the_ramp_gives_a_guess_and_no_count():
     (chunk,) = follow(film([path((0, 8, 6), (3, 8, 6))], 3))
     ramp = Ramp(LENGTH * np.array([(14.0, 9), (2, 9), (2, 3), (14, 3)]))
     traffic = tally([replace(chunk, ramp=ramp)]).count()
-    assert beyond(traffic.layout.entrance, LENGTH * np.array([3 + 9j, 13 + 9j])).max() < 0
-    assert (traffic.entered, traffic.tracks[0].on_ramp) == (0, pytest.approx(3, abs=0.05))
+    assert beyond(traffic.guess, LENGTH * np.array([3 + 9j, 13 + 9j])).max() < 0
+    assert (traffic.entered, traffic.tracks[0].on_ramp) == (None, pytest.approx(3, abs=0.05))
     traffic = tally([chunk]).count()
     assert (traffic.entered, traffic.minutes[0].present) == (None, 1)
     assert "Mark it" in words.advice(traffic)[0]
@@ -150,7 +150,8 @@ def test_time_that_was_not_observed_is_a_gap_and_bees_do_not_vanish_into_it():
         (0, ""),
     ]
     assert traffic.minutes[0].rate("in") == pytest.approx(1.2, abs=0.01)
-    assert traffic_csv.minutes([traffic]).splitlines()[2] == b"hive.mp4,1,,0,,,,,,,,,,,not observed"
+    row = traffic_csv.minutes([traffic]).splitlines()[2]
+    assert row == b"hive.mp4,1,,0,,,,,,,,,,,not observed,,,,"
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,14 @@ from typing import Any
 from beelens.core.errors import InputError
 from beelens.entrance import words
 from beelens.entrance.formats import zones_json
-from beelens.entrance.minutes import Minute
+from beelens.entrance.minutes import RANGES, Minute
 from beelens.entrance.surges import Day
 from beelens.entrance.tally import Traffic
 
 FORMAT = 1
 # The names that differ from those of `Minute`'s fields.
 _NAMES = {"entered": "in", "left": "out", "pollen": "pollen_in"}
-_TOTALS = ("entered", "left", "net", "pollen", "drones")
+_TOTALS = ("entered", "left", "net", "pollen", "drones", *RANGES)
 
 
 def _rounded(value: Any) -> Any:
@@ -55,7 +55,12 @@ def write(traffic: Traffic, problem: str = "") -> bytes:
             "bee_length": _rounded(traffic.length),
             "tracks": len(traffic.tracks),
             "entrance_proposed": traffic.proposed,
+            "entrance_guess": words.guessed_box(traffic) if traffic.proposed else None,
             **layout,
+            "unobserved": [
+                {name: _rounded(value) for name, value in span._asdict().items()}
+                for span in traffic.hidden
+            ],
             "minutes": _minutes(traffic.minutes),
         }
     )

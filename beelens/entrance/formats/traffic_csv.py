@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from beelens.core import table
+from beelens.entrance.minutes import RANGES
 from beelens.entrance.surges import Day
 from beelens.entrance.tally import Traffic
 
@@ -10,6 +11,7 @@ EVENTS = ("file", "time", "track", "direction", "kind")
 MINUTES = (
     *("file", "minute", "clock", "seconds", "fps", "in", "out", "net", "pollen_in", "drones"),
     *("present", "still", "still_heading", "surge", "gap"),
+    *RANGES,
 )
 TRACKS = ("file", "track", "start", "end", "speed", "on_ramp", "heading", "kind")
 
@@ -56,9 +58,11 @@ def minutes(recordings: Iterable[Traffic | Day]) -> bytes:
             )
             counts = m.entered, m.left, m.net, m.pollen, m.drones
             seen = _round(m.present, 2), _round(m.still, 2), _degrees(m.still_heading)
-            rows.append(
-                (*when, round(m.seconds, 1), _round(m.fps, 1), *counts, *seen, m.surge, m.gap)
+            observed, ranges = (
+                (round(m.seconds, 1), _round(m.fps, 1)),
+                (getattr(m, n) for n in RANGES),
             )
+            rows.append((*when, *observed, *counts, *seen, m.surge, m.gap, *ranges))
     return table.write(MINUTES, rows)
 
 

@@ -3,7 +3,7 @@
 import io
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import aclosing
+from contextlib import aclosing, closing
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Frame, Video
 from beelens.entrance.chunk import Chunk
-from beelens.entrance.overlay import Drawing, Painter
+from beelens.entrance.overlay import Drawing, Painter, of_traffic
 from beelens.entrance.tally import Traffic
 from beelens.native.local import in_thread
 from beelens.native.scenes import LocalScene
@@ -53,6 +53,15 @@ def jpeg(picture: Image.Image, drawing: Drawing) -> bytes:
     return data.getvalue()
 
 
+async def picture(video: Video, traffic: Traffic) -> tuple[bytes, bytes]:
+    """The recording's picture as JPEG: plain for the report, and with the entrance and tracks."""
+    frames = video.frames(traffic.picture_time)
+    async with aclosing(frames):
+        shown = await anext(frames, None) or await video.frame_at(0)
+    with closing(cast("LocalScene", shown.scene)) as scene:
+        return jpeg(scene.image(), Drawing([], [])), jpeg(scene.image(), of_traffic(traffic))
+
+
 async def mp4(
     video: Video,
     traffic: Traffic,
@@ -78,7 +87,7 @@ async def mp4(
 
     async def work(frame: Frame) -> av.VideoFrame:
         while (not held or held[-1].end < frame.time) and (chunk := next(chunks, None)):
-            held.append(chunk)
+            held.append(traffic.fixtures.removed(chunk))
         return await in_thread(paint, frame, painter.at(frame.time, held))
 
     with av.open(f"file:{path}", "w", format="mp4", options={"movflags": "faststart"}) as out:

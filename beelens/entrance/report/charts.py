@@ -1,6 +1,7 @@
 """The entrance's charts: headings, traffic, where the bees are, and day beside day."""
 
 import math
+from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from html import escape
@@ -12,13 +13,44 @@ from beelens.core.geometry import Floats
 from beelens.core.plot import Axes
 from beelens.entrance import words
 from beelens.entrance.minutes import Minute
-from beelens.entrance.overlay import rose_petals
+from beelens.entrance.overlay import Drawing, rose_petals
 from beelens.entrance.surges import Day
 from beelens.entrance.tally import Traffic
 
 # A bar is the shortest of these seconds that leaves no more than so many bars.
 _BAR_SECONDS, _BARS = (2, 5, 10, 20, 60, 120, 300, 600, 1800, 3600, 6 * 3600, 24 * 3600), 40
 _DAYS_DRAWN = 14
+
+
+def frame(result: Traffic, jpeg: bytes | None, drawing: Drawing) -> str:
+    """Without a picture, the drawing stands on grey."""
+    width, height = result.source.size
+    whole = f'width="{width}" height="{height}"'
+    marks = [f'<rect {whole} fill="#555"/>']
+    if jpeg:
+        source = f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+        marks.append(f'<image {whole} preserveAspectRatio="none" href="{source}"/>')
+    marks += [
+        f'<g fill="none" stroke="{s.colour}" stroke-width="{s.width:.1f}">'
+        f"{plot.line(s.points, '')}</g>"
+        for s in drawing.strokes
+    ]
+    marks += [
+        f'<text x="{t.x:.1f}" y="{t.y + t.size:.1f}" stroke="#000" stroke-width="{t.size / 5:.1f}" '
+        f'paint-order="stroke" style="fill:{t.colour};font-size:{t.size:.0f}px;text-anchor:start">'
+        f"{escape(t.text)}</text>"
+        for t in drawing.labels
+    ]
+    caption = "Some of the bees' tracks, each with a ring at its end. "
+    if result.layout.entrance is not None:
+        caption += "Green went in, and blue came out. The orange outline must be on the opening."
+    elif result.guess is not None:
+        caption += "The orange outline is only a guess at the entrance."
+    return (
+        f'<figure><svg viewBox="0 0 {width} {height}" style="max-height:70vh" role="img" '
+        f'aria-label="The entrance">{"".join(marks)}</svg>'
+        f"<figcaption>{caption}</figcaption></figure>"
+    )
 
 
 def rose(headings: Floats) -> str:
