@@ -3,13 +3,10 @@
 import statistics
 from pathlib import Path
 
-from PIL import Image
-
-from beelens.core.views import letterbox
 from beelens.wings.measure import CANVAS
 from bench import inputs
 from export.release import write_graph
-from parity.browser import Probe, chromium, hosted, release_files
+from parity.browser import Probe, chromium, hosted
 from training.wings.landmark_tasks import PeerTask
 
 Times = dict[str, dict[str, float]]
@@ -21,29 +18,26 @@ def run(scratch: Path, data: Path | None) -> Times:
     # A network's speed does not depend on its weights, so the peer's are left untrained.
     write_graph(PeerTask, PeerTask.network(), scratch / "peer")
     paths = inputs.wing_files(scratch / "wings", data)
-    with Image.open(paths[0]) as first:
-        view, _ = letterbox(first.size, CANVAS)
-    with hosted(release_files(scratch / "peer", "peer")) as address, chromium() as browser:
+    with hosted() as address, chromium() as browser:
         ours, peer = (Probe(browser.new_page(), address) for _ in range(2))
-        peer.load_model("landmarks", "peer", "landmarks")
+        peer.use_graph("landmarks", scratch / "peer" / "landmarks.onnx")
 
         def graph(probe: Probe) -> float:
-            results = probe.inspect(paths[0].read_bytes(), [view] * 10, "landmarks")["results"]
-            return float(statistics.median(result["seconds"] for result in results))
+            return statistics.median(probe.time("landmarks", (1, 1, *CANVAS[::-1])))
 
-        def batch(probe: Probe, job: str, with_pictures: bool) -> float:
-            result = probe.measure(paths, job, with_pictures)
-            if [len(reading["wings"]) for reading in result["readings"]] != [1] * len(paths):
+        def batch(probe: Probe, job: str) -> float:
+            result = probe.measure(paths, job)
+            if [len(reading["wings"]) for reading in result.reports] != [1] * len(paths):
                 raise RuntimeError("a file did not give one wing")
-            return float(result["seconds"])
+            return result.seconds
 
         rounds = [
             (
                 graph(ours),
                 graph(peer),
-                batch(ours, "measure_files", with_pictures=False),
-                batch(peer, "measure_letterboxed", with_pictures=False),
-                batch(ours, "measure_files", with_pictures=True),
+                batch(ours, "probe.wings.without_crops"),
+                batch(peer, "probe.wings.letterboxed"),
+                batch(ours, "wings.app.measuring.measure"),
             )
             for _ in range(1 + ROUNDS)
         ]

@@ -44,9 +44,9 @@ def _wing_pictures(folder: Path) -> Iterator[tuple[str, Image.Image]]:
 def _wing_parity(probe: Probe, model: Model, folder: Path) -> None:
     for name, picture in _wing_pictures(folder):
         view, _ = letterbox(picture.size, CANVAS)
-        [result] = probe.inspect(encoded(picture), [view], "landmarks")["results"]
+        result = probe.run_grey("landmarks", encoded(picture), view)
         points = model(as_input(take(picture, view)))["points"][0]
-        theirs = np.reshape(result["outputs"]["points"], (-1, 2))
+        theirs = np.reshape(result["points"], (-1, 2))
         close(name, "landmark", points, theirs, WEB_TOLERANCE)
 
 

@@ -1,10 +1,13 @@
 """The built app on a plain static host, in Chromium."""
 
 import base64
+import hashlib
+import io
 import json
 import os
 import shutil
 import threading
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,8 +23,9 @@ from beelens.core.errors import InputError
 from beelens.core.ports import Outputs
 from beelens.core.views import View
 from beelens.native import site
-from beelens.probe.looking import Seen, Watched
+from parity.inside.looking import Seen, Watched
 
+PROBE = Path(__file__).parents[1] / "web" / "dist-probe"
 SUBPATH = "any/sub/path/"
 # Without these, Chromium calls its maker's hosts as it starts.
 QUIET = [
@@ -49,7 +53,9 @@ def hosted(
     extra: Mapping[str, Path] | None = None, handler: type[site.Handler] = site.Handler
 ) -> Iterator[str]:
     """Serve the site under a subpath, with no security or cache headers. Gives its address."""
-    files = {SUBPATH + name: path for name, path in {**site.contents(), **(extra or {})}.items()}
+    probe = {path.relative_to(PROBE).as_posix(): path for path in PROBE.rglob("*.*")}
+    served = {**site.contents(), **probe, **(extra or {})}
+    files = {SUBPATH + name: path for name, path in served.items()}
     with site.server(files, 0, handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
@@ -113,42 +119,43 @@ def _arrays(outputs: dict[str, list[float]]) -> Outputs:
 
 
 class Probe:
-    """`web/src/probe.ts`: the app's own workers, without its interface."""
+    """`web/probe.ts`: the app's own workers, without its interface."""
 
     def __init__(self, page: Page, address: str) -> None:
         self.page = page
         page.goto(f"{address}probe.html")
-        self._call("ready")
+        with zipfile.ZipFile(python := io.BytesIO(), "w") as archive:
+            for path in Path(__file__).with_name("inside").glob("*.py"):
+                archive.write(path, f"beelens/probe/{path.name}")
+        self._call("addPython", python.getvalue())
 
-    def _call(self, name: str, *arguments: object) -> Any:
-        return self.page.evaluate(
-            f"(given) => probe.{name}(...JSON.parse(given))", json.dumps(plain(arguments))
+    def _call(self, *call: object) -> Any:
+        text = self.page.evaluate(
+            "(text) => probe(text)", json.dumps(plain(call), default=_to_text)
         )
+        return json.loads(text, object_hook=_from_text)
 
-    def load_model(self, name: str, address: str, stem: str) -> None:
-        self._call("loadModel", name, f"{address}/", stem)
-
-    def inspect(self, file: bytes, views: Sequence[View], model: str = "") -> Any:
-        return json.loads(self._call("inspect", base64.b64encode(file).decode(), views, model))
+    def run_grey(self, model: str, file: bytes, view: View) -> Outputs:
+        """As `Picture.run`."""
+        given = {"model": model, "view": view}
+        return _arrays(self.job("probe.wings.infer", given, {"a": file}).value)
 
     def take(self, file: bytes, views: Sequence[View]) -> list[NDArray[np.uint8]]:
-        results = self.inspect(file, views)["results"]
+        taken = self.job("probe.wings.take", {"views": views}, {"a": file}).value
         return [
-            np.frombuffer(base64.b64decode(result["pixels"]), np.uint8).reshape(view.size[::-1])
-            for result, view in zip(results, views, strict=True)
+            np.frombuffer(data, np.uint8).reshape(view.size[::-1])
+            for data, view in zip(taken, views, strict=True)
         ]
 
-    def measure(
-        self, paths: Sequence[Path], job: str = "measure_files", with_pictures: bool = True
-    ) -> Any:
-        """The readings as the app gets them, and the seconds that they took."""
-        self.page.set_input_files("input", list(paths))
-        return json.loads(self._call("measure", job, with_pictures))
+    def measure(self, paths: Sequence[Path], job: str = "wings.app.measuring.measure") -> Ran:
+        given = {"paths": [path.name for path in paths], "loose": "Wings", "done": []}
+        return self.job(job, given, paths)
 
     def use_graph(self, name: str, graph: Path) -> None:
         """Any ONNX file with one input takes the place of the model of that name."""
         self.page.set_input_files("input", graph)
-        self._call("useGraph", name, {"version": graph.stem})
+        sha256 = hashlib.sha256(graph.read_bytes()).hexdigest()
+        self._call("useGraph", name, {"version": graph.stem, "sha256": sha256})
 
     def time(self, model: str, shape: Sequence[int], runs: int = 10) -> list[float]:
         """The seconds of each run on one thread, for an input [count, bands, height, width]."""
@@ -159,18 +166,11 @@ class Probe:
         name: str,
         given: Mapping[str, object],
         files: Sequence[Path] | Mapping[str, bytes] = (),
-        models: Sequence[str] = (),
     ) -> Ran:
-        """Runs `module.function` of `beelens/browser`. It knows each file by its bare name."""
-        inline = {}
-        if isinstance(files, Mapping):
-            inline = {path: base64.b64encode(data).decode() for path, data in files.items()}
-        else:
+        """Runs a job by its path in `beelens`. It knows each file by its bare name."""
+        if not isinstance(files, Mapping):
             self.page.set_input_files("input", list(files))
-        request = json.dumps(plain(dict(given)), default=_to_text)
-        result = json.loads(
-            self._call("job", name, request, models, inline), object_hook=_from_text
-        )
+        result = self._call("job", name, dict(given), files if isinstance(files, Mapping) else {})
         if "problem" in result:
             raise InputError(result["problem"])
         return Ran(result["value"], result["reports"], result["seconds"])
@@ -182,14 +182,13 @@ class Probe:
     def run(self, model: str, file: bytes, views: Sequence[View]) -> list[Outputs]:
         """As `Scene.run`."""
         given = {"path": "a", "model": model, "views": views}
-        return [*map(_arrays, self.job("probe.probing.infer", given, {"a": file}, [model]).value)]
+        return [*map(_arrays, self.job("probe.probing.infer", given, {"a": file}).value)]
 
     def stacked(self, model: str, pictures: Sequence[bytes], combiner: str = "") -> Outputs:
-        """As `beelens.probe.looking.stacked`."""
+        """As `parity.inside.looking.stacked`."""
         files = {str(place): data for place, data in enumerate(pictures)}
         given = {"paths": list(files), "model": model, "combiner": combiner}
-        models = [model, combiner] if combiner else [model]
-        return _arrays(self.job("probe.probing.stacked", given, files, models).value)
+        return _arrays(self.job("probe.probing.stacked", given, files).value)
 
     def watched(
         self, files: Path | list[Path], start: float = 0, at: Sequence[float] = ()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from beelens.native.scenes import LocalSceneHost
-from beelens.probe.looking import Watched, watch
+from parity.inside.looking import Watched, watch
 
 T = TypeVar("T")
 

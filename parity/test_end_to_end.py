@@ -39,8 +39,8 @@ def check(browser, address, paths, out):
     with browser.new_context() as context:
         app = App(context.new_page(), address)
         app.measure(paths)
-        compare("wings.csv", rows(out / "wings.csv"), rows(app.download("Download CSV")))
-        compare("colonies.csv", rows(out / "colonies.csv"), rows(app.download("Download ranking")))
+        compare("wings.csv", rows(out / "wings.csv"), rows(app.download("wings.csv")))
+        compare("colonies.csv", rows(out / "colonies.csv"), rows(app.download("colonies.csv")))
 
 
 def test_drawn_sheets(browser, address, tmp_path):

@@ -42,9 +42,7 @@ def in_python(folder):
 
 @pytest.fixture(scope="module")
 def in_browser(probe, folder):
-    return {
-        reading["path"]: reading for reading in probe.measure(sorted(folder.iterdir()))["readings"]
-    }
+    return {reading["path"]: reading for reading in probe.measure(sorted(folder.iterdir())).reports}
 
 
 @pytest.mark.parametrize("name", EXACT)
@@ -59,14 +57,14 @@ def test_same_landmarks_on_the_picture_as_displayed(in_python, in_browser, drawn
     [wing] = [wing for wing in in_python.wings if wing.file == name]
     [clean] = [wing for wing in in_python.wings if wing.file == "colour.png"]
     [other] = in_browser[name]["wings"]
-    assert wing.status == other["record"]["status"] == "ok"
+    assert wing.status == other["wing"]["status"] == "ok"
     assert np.median(distances(wing.landmarks, drawn[1])) < 2
     assert distances(wing.landmarks, clean.landmarks).mean() < 0.3
     close(
         name,
         "landmark",
         wing.landmarks,
-        other["record"]["landmarks"],
+        other["wing"]["landmarks"],
         0.02 if name in EXACT else LOSSY_TOLERANCE,
     )
 
@@ -84,9 +82,9 @@ def test_canvas_noise_does_not_reach_the_result(browser, folder, in_browser, tmp
     (tmp_path / "worker.js").write_text(noisy + worker, encoding="utf-8")
     names = ["colour.bmp", "colour.png", "grey.jpg", "iphone.heic", "raw.tif"]
     with hosted({name: tmp_path / "worker.js"}) as address, browser.new_context() as context:
-        readings = Probe(context.new_page(), address).measure([folder / name for name in names])[
-            "readings"
-        ]
-    assert {r["path"]: r["wings"][0]["record"] for r in readings} == {
-        n: in_browser[n]["wings"][0]["record"] for n in names
+        readings = (
+            Probe(context.new_page(), address).measure([folder / name for name in names]).reports
+        )
+    assert {r["path"]: r["wings"][0]["wing"] for r in readings} == {
+        n: in_browser[n]["wings"][0]["wing"] for n in names
     }

@@ -12,9 +12,9 @@ from beelens.flowers.formats import flower_run
 from beelens.flowers.sightings import Sightings
 from beelens.native.models import Model, shipped_releases
 from beelens.native.scenes import LocalSceneHost
-from beelens.probe.looking import stacked
 from export.release import load_network
 from parity.compare import TORCH_TOLERANCE, WEB_TOLERANCE, close, encoded
+from parity.inside.looking import stacked
 from parity.scenes import finish
 from parity.videos import GOOD
 from training.flowers.sequences import TrueVisit, sample
@@ -66,13 +66,13 @@ def test_the_app_and_the_command_line_see_the_same_bees(probe, frames, tmp_path,
         paths = [GOOD[kind].save(tmp_path / kind, (np.asarray(Image.open(f)) for f in frames))]
     [analysis] = find_visits(paths, tmp_path / "out").recordings
     source = {"name": "a", "camera": "a", "folder": ".", "files": [path.name for path in paths]}
-    record = probe.job("flowers.app.scanning.look_into", {"source": source}, paths).value["record"]
+    record = probe.job("flowers.app.scanning.look_into", {"source": source}, paths).value[0][
+        "record"
+    ]
     assert json.loads(record)["stamps"] == analysis.recording.stamps
     given = {"record": record, "folder": ".", "camera": Camera("a"), "first": 0, "bee_size": None}
-    reports = probe.job(
-        "flowers.app.scanning.watch", given, paths, ["visitors", "background"]
-    ).reports
-    parts = [flower_run.to_part(json.loads(r["part"]["record"])) for r in reports if "part" in r]
+    reports = probe.job("flowers.app.scanning.watch", given, paths).reports
+    parts = [flower_run.to_part(json.loads(r["part"]["record"])) for r in reports if r["part"]]
     sides = []
     for seen in (analysis.scan.sightings, Sightings.join([part.sightings for part in parts])):
         rows = seen[(seen.score > 0.5) & (seen.frame > 8) & (seen.frame < 14)].rows

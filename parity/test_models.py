@@ -47,11 +47,10 @@ def compare(place, expected, got, tolerance):
 def compare_runtimes(probe, stem, pictures):
     model = Model(RELEASES[stem], stem)
     for name, picture, view in pictures:
-        [result] = probe.inspect(encoded(picture), [view], stem)["results"]
         compare(
             f"{stem} on {name}",
             model(as_input(take(picture, view))),
-            result["outputs"],
+            probe.run_grey(stem, encoded(picture), view),
             WEB_TOLERANCE,
         )
 

@@ -14,10 +14,10 @@ from beelens.core.views import Region, View, letterbox
 from beelens.native import pictures
 from beelens.native.scenes import LocalSceneHost
 from beelens.native.views import take
-from beelens.probe import looking
 from parity import recordings, videos
 from parity.compare import encoded, same_pixels
 from parity.files import BAD, EXACT, LOSSY
+from parity.inside import looking
 from parity.scenes import finish, released, watched
 
 FILM = videos.film()

@@ -6,8 +6,8 @@ import { VitePWA } from "vite-plugin-pwa";
 
 // The models are not copied into the build: `beelens app` adds the package's own to the site.
 const digest = (path: string) => createHash("sha256").update(readFileSync(path)).digest("hex");
-const models = globSync("../models/*/*.onnx")
-  .sort()
+const graphs = globSync("../models/*/*.onnx").sort();
+const models = graphs
   .flatMap((graph) => [graph, graph.replace(/onnx$/, "json")])
   .map((path) => ({ url: `models/${basename(path)}`, revision: digest(path) }));
 
@@ -35,7 +35,10 @@ const contentSecurityPolicy: Plugin = {
 
 export default defineConfig({
   base: "./",
-  define: { CORE_REVISION: JSON.stringify(digest("public/runtime/core.zip")) },
+  define: {
+    CORE_REVISION: JSON.stringify(digest("public/runtime/core.zip")),
+    SHIPPED: JSON.stringify(graphs.map((path) => basename(path, ".onnx"))),
+  },
   worker: { format: "es" },
   build: {
     assetsInlineLimit: 0,

@@ -50,18 +50,6 @@ class Picture(Protocol):
     async def close(self) -> None: ...
 
 
-class Host(Protocol):
-    """Files are named by paths with forward slashes. A bad file raises `InputError`."""
-
-    # How many pictures to have in hand, to keep every core busy.
-    concurrency: int
-
-    async def read(self, path: str, limit: int) -> bytes | None:
-        """The file's bytes, or None if there are more than `limit`."""
-
-    async def open(self, path: str) -> Picture: ...
-
-
 class Pixels(Protocol):
     """A view in 8-bit RGB that the host holds until it is closed."""
 
@@ -132,19 +120,23 @@ class VideoFile(Video, Protocol):
         """From now on, frames are made of their even rows alone."""
 
 
-class SceneHost(Protocol):
-    """The host of the jobs that need colour. A bad file raises `InputError`."""
+class Host(Protocol):
+    """Files are named by paths with forward slashes. A bad file raises `InputError`."""
 
+    # How many pictures or frames to have in hand, to keep every core busy.
     concurrency: int
 
     def release(self, model: str) -> Release: ...
 
-    async def read(self, path: str, limit: int) -> bytes | None: ...
+    async def read(self, path: str, limit: int) -> bytes | None:
+        """The file's bytes, or None if there are more than `limit`."""
 
     def size(self, path: str) -> int: ...
 
     async def part(self, path: str, start: int, count: int) -> bytes:
         """Up to `count` of the file's bytes."""
+
+    async def open(self, path: str) -> Picture: ...
 
     async def open_scene(self, path: str) -> Scene: ...
 
@@ -157,3 +149,6 @@ class SceneHost(Protocol):
 
     async def combine(self, model: str, stack: Sequence[Pixels]) -> Pixels:
         """As `run`, for a model whose one output is a picture [1, 3, height, width] in 0 to 1."""
+
+
+SceneHost = Host

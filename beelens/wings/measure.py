@@ -8,7 +8,7 @@ import numpy as np
 
 from beelens.core.geometry import Floats, distances, fit_similarity, similarity, transform
 from beelens.core.ports import Picture
-from beelens.core.views import Region, letterbox
+from beelens.core.views import Region
 from beelens.wings import find
 from beelens.wings.anatomy import CENTRE, LENGTH, TEMPLATE
 from beelens.wings.pose import Pose
@@ -174,10 +174,3 @@ async def measure_between(picture: Picture, tip: Floats, base: Floats) -> Measur
     ends = np.array([(16.0, 135.0), (850.0, 80.0)])
     looks = await _first_looks(picture, [Pose(fit_similarity(ends, np.array([tip, base])))])
     return (await _finish(picture, looks))[0]
-
-
-async def measure_letterboxed(picture: Picture) -> Floats:
-    """The published way: one pass over a cropped wing in standard orientation."""
-    view, scale = letterbox(picture.size, CANVAS)
-    [outputs] = await picture.run(MODEL, [view])
-    return outputs["points"].reshape(-1, 2) / scale

@@ -26,11 +26,11 @@ def _multiplied(backup: Path, path: Path, count: int) -> Path:
             for table in TABLES:
                 rows = json.loads(old.read(f"{table}/0.json"))
                 for row in rows:
-                    image = f"images/{row['id']}.jpg"
+                    image = f"parts/{row['id']}/picture"
                     for key in row.keys() & {"id", "colonyId", "sheetId", "name", "fingerprint"}:
                         row[key] = f"{copy:08}{row[key][8:]}"
                     if table != "colonies":
-                        new.writestr(f"images/{row['id']}.jpg", old.read(image))
+                        new.writestr(f"parts/{row['id']}/picture", old.read(image))
                 new.writestr(f"{table}/{copy}.json", json.dumps(rows))
         manifest = json.loads(old.read("beelens.json")) | {"entries": new.namelist()}
         new.writestr("beelens.json", json.dumps(manifest))
@@ -47,7 +47,7 @@ def _timed(app: App, count: int, step: str) -> Iterator[None]:
 
 
 def _colonies(app: App, backup: Path, count: int) -> None:
-    page, ranked = app.page, "button:enabled:text('Download ranking')"
+    page, ranked = app.page, ".colonies .share"
     app.go("settings")
     with _timed(app, count, "Restore colonies"):
         page.get_by_label("Restore a backup").set_input_files(backup)
@@ -62,7 +62,7 @@ def _colonies(app: App, backup: Path, count: int) -> None:
     with _timed(app, count, "Rank them again"):
         app.go()
         page.wait_for_selector(ranked)
-    for button in ("Download CSV", "Back up everything"):
+    for button in ("wings.csv", "Back up everything"):
         with _timed(app, count, button):
             app.download(button)
 

@@ -43,13 +43,13 @@ def frame_count(video: Path) -> int:
 
 def _ours(probe: Probe, video: Path) -> float:
     """Seconds a frame, with finding the scale and the ramp, and tracking."""
-    ran = probe.job("entrance.app.watching.watch", {"path": video.name}, [video], ["pose", "ramp"])
+    ran = probe.job("entrance.app.watching.watch", {"path": video.name}, [video])
     return ran.seconds / frame_count(video)
 
 
 def _peer(probe: Probe, video: Path, model: str, size: tuple[int, int]) -> float:
     given = {"path": video.name, "model": model, "size": size, "limit": PEER_FRAMES}
-    ran = probe.job("probe.probing.one_pass", given, [video], [model])
+    ran = probe.job("probe.probing.one_pass", given, [video])
     return float(ran.seconds / ran.value)
 
 

@@ -17,4 +17,4 @@ def app(context, address):
     page, errors = context.new_page(), []
     page.on("pageerror", lambda error: errors.append(error.message))
     yield App(page, address)
-    assert [error for error in errors if "uota" not in error] == []
+    assert errors == []

@@ -19,7 +19,7 @@ DUMP = """async (names) => {
 
 def dump(page, *tables):
     """The wing job's tables, unless others are named."""
-    names = tables or ("colonies", "sheets", "wings", "settings", "images")
+    names = tables or ("colonies", "sheets", "wings", "settings", "parts")
     return json.loads(page.evaluate(DUMP, list(names)))
 
 
@@ -28,10 +28,10 @@ def stored(app, *tables):
 
 
 def assert_whole(records):
-    """Nothing refers to what is not there, and no image is left over."""
-    ids = {name: {row["id"] for row in rows} for name, rows in records.items()}
+    """Nothing refers to what is not there, and no picture is left over."""
+    ids = {name: {row["id"] for row in records[name]} for name in ("colonies", "sheets", "wings")}
     assert {wing["colonyId"] for wing in records["wings"]} == ids["colonies"]
     assert {wing["sheetId"] for wing in records["wings"]} == ids["sheets"]
-    assert ids["images"] == ids["wings"] | {
+    assert {part["owner"] for part in records["parts"]} == ids["wings"] | {
         row["id"] for row in records["sheets"] if row["preview"]
     }

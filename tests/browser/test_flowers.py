@@ -24,12 +24,12 @@ def meadow(tmp_path_factory):
 
 
 def table(app, button):
-    with app.download(f"{button} (CSV)").open(encoding="utf-8") as file:
+    with app.download(button).open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
 def visits(app, *columns):
-    rows = table(app, "Visits")
+    rows = table(app, "visits.csv")
     return [(int(r["first_frame"]), int(r["last_frame"]), *(r[c] for c in columns)) for r in rows]
 
 
@@ -68,7 +68,7 @@ def test_offline_from_a_folder_through_review_to_the_tables(context, meadow, tmp
     expect(page.get_by_label("Target flowers")).to_be_visible()
     for centre in centres[:3]:
         tap(page, *centre)
-    expect(page.get_by_label("Name of flower 3")).to_be_visible()
+    expect(page.get_by_role("button", name="Flower 3", exact=True)).to_be_visible()
     page.go_back()
     expect(page.locator(".answer")).to_contain_text("2 visits")
     # The visit with the hidden spell is the more doubtful.
@@ -99,9 +99,9 @@ def test_offline_from_a_folder_through_review_to_the_tables(context, meadow, tmp
         (14, 27, "Flower 2", "confirmed", "'=Bombus"),
     ]
     assert added[2:4] == ("Flower 3", "added")
-    assert {row["observed_minutes"] for row in table(app, "Hours")} == {"1.133"}
-    assert [row["file"] for row in table(app, "Unobserved time")] == [paths[5].name, paths[12].name]
-    outlines = app.download("Outlines (CSV)")
+    assert {row["observed_minutes"] for row in table(app, "hours.csv")} == {"1.133"}
+    assert [row["file"] for row in table(app, "unobserved.csv")] == [paths[5].name, paths[12].name]
+    outlines = app.download("flowers.csv")
     [analysis] = find_visits(folder, tmp_path / "out", flowers=outlines).recordings
     assert [(v.first, v.last, v.flower) for v in analysis.counted] == [one[:3] for one in found]
 
@@ -118,7 +118,7 @@ def test_the_command_line_s_results_open_and_get_their_times(app, meadow, tmp_pa
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>west")
     expect(page.locator(".strips image").first).to_be_visible()
     page.get_by_label("Seconds between frames").fill("2")
-    page.get_by_label("Start of the first recording").fill("2025-05-01 11:00")
+    page.get_by_label("Start of this recording").fill("2025-05-01 11:00")
     app.press("Save times")
     expect(page.locator(".answer")).to_have_text("3 visits in 1.3 observed minutes.")
     assert visits(app, "arrival", "duration_s")[0] == (3, 9, "2025-05-01T11:00:06", "14")

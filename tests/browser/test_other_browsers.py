@@ -19,7 +19,7 @@ KEEP_DOWNLOADS = """() => {
   HTMLAnchorElement.prototype.click = () => (document.body.dataset.downloaded = true);
 }"""
 FIND = """([selector, text, press]) => {
-  const found = [...document.querySelectorAll(selector)].find((e) => e.innerText.includes(text));
+  const found = [...document.querySelectorAll(selector)].find((e) => e.textContent.includes(text));
   if (press) found?.click();
   return !!found;
 }"""
@@ -55,7 +55,7 @@ def test_wings(tab, sheet):
     give(tab, hosted(), "", [scan])
     shown(tab, ".report", "12 of 12 worker wings used")
     [colony] = measure_wings([scan]).colonies
-    assert [float(row["cubital_index"]) for row in table(tab, "Download CSV")] == pytest.approx(
+    assert [float(row["cubital_index"]) for row in table(tab, "wings.csv")] == pytest.approx(
         [wing.indices.cubital_index for wing in colony.wings], abs=0.02
     )
 
@@ -75,6 +75,6 @@ def test_flowers(tab, tmp_path):
     give(tab, hosted(), "flowers", sorted(folder.iterdir()))
     shown(tab, ".answer", "2 visits")
     [analysis] = find_visits(folder, tmp_path / "out").recordings
-    assert [(int(r["first_frame"]), int(r["last_frame"])) for r in table(tab, "Visits (CSV)")] == [
+    assert [(int(r["first_frame"]), int(r["last_frame"])) for r in table(tab, "visits.csv")] == [
         (visit.first, visit.last) for visit in analysis.visits
     ]

@@ -43,7 +43,7 @@ def test_a_first_visit_only_fetches_the_site_and_within_18_mb(context, sheet):
         app = App(context.new_page(), address)
         app.measure([sheet("Hive.jpg")])
         first = list(received)
-        app.download("Download CSV")
+        app.download("wings.csv")
         expect(app.page.get_by_text("Ready, also offline")).to_be_visible()
     origin = "/".join(address.split("/")[:3])
     assert len(sent) > 10

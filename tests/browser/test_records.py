@@ -1,37 +1,17 @@
 """Nothing that was saved is ever lost."""
 
-import json
-import shutil
 import zipfile
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from parity.app import App
-from tests.browser.stored import assert_whole, dump, stored
+from tests.browser.stored import assert_whole, stored
 
 DROP = """() => {
   const dataTransfer = new DataTransfer();
   for (const file of document.querySelector("#dropped").files) dataTransfer.items.add(file);
   dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-}"""
-
-# As version 0.1 made it. Dexie stores ten times its version.
-FORMAT_1 = """async ([rows, jpegs]) => {
-  const request = indexedDB.open("beelens", 10);
-  const indexes = { sheets: ["fingerprint"], wings: ["colonyId", "sheetId"] };
-  rows.summaries = [];
-  rows.images = Object.entries(jpegs).map(([id, b]) => ({ id, jpeg: Uint8Array.from(b).buffer }));
-  request.onupgradeneeded = () => {
-    for (const name in rows) {
-      const table = request.result.createObjectStore(name, { keyPath: "id" });
-      for (const field of indexes[name] ?? []) table.createIndex(field, field);
-      for (const row of rows[name]) table.add(row);
-    }
-  };
-  await new Promise((done) => (request.onsuccess = done));
-  request.result.close();
 }"""
 
 
@@ -55,7 +35,7 @@ def test_forty_sheets_are_ranked_backed_up_and_restored(app, sheet):
         "document.body.insertAdjacentHTML('beforeend', '<input id=dropped type=file multiple>')"
     )
     page.set_input_files(
-        "#dropped", [sheet(f"Hive {n}.jpg", 2 + n % 3, seed=n % 7) for n in range(40)]
+        "#dropped", [sheet(f"Hive {n}.jpg", 2 + n % 3, seed=n % 14) for n in range(40)]
     )
     page.wait_for_selector(".intake")
     page.evaluate(DROP)
@@ -67,7 +47,7 @@ def test_forty_sheets_are_ranked_backed_up_and_restored(app, sheet):
     assert ranks == sorted(ranks)
     assert ranks[0] == 1 < ranks[-1]
 
-    before, ranking = stored(app), app.download("Download ranking").read_bytes()
+    before, ranking = stored(app), app.download("colonies.csv").read_bytes()
     assert_whole(before)
     assert len(before["wings"]) == sum(2 + n % 3 for n in range(40))
     backup = app.download("Back up everything")
@@ -75,7 +55,7 @@ def test_forty_sheets_are_ranked_backed_up_and_restored(app, sheet):
     restore(app, backup, "Restored 40 colonies")
     assert stored(app) == before
     app.go()
-    assert app.download("Download ranking").read_bytes() == ranking
+    assert app.download("colonies.csv").read_bytes() == ranking
 
 
 def rewritten(backup, path, change):
@@ -98,9 +78,9 @@ def test_a_damaged_backup_changes_nothing(app, sheet, tmp_path):
         bad.write_bytes(damaged)
         restore(app, bad, "bad.zip: it is damaged")
     for change, answer in [
-        (lambda name, data: None if name.startswith("images") else data, "damaged"),
+        (lambda name, data: None if name.startswith("parts") else data, "damaged"),
         (lambda name, data: data.replace(b'"ok"', b'"fine"'), "damaged"),
-        (lambda name, data: data.replace(b'"format":2', b'"format":99'), "newer beelens"),
+        (lambda name, data: data.replace(b'"format":3', b'"format":99'), "newer beelens"),
     ]:
         rewritten(backup, bad, change)
         restore(app, bad, answer)
@@ -119,44 +99,12 @@ def test_restoring_keeps_later_edits(app, sheet):
     assert stored(app) == before
 
 
-def test_a_backup_of_format_1_opens_whole(app):
-    backup = Path(__file__).with_name("backup-format-1.zip")
-    restore(app, backup, "Restored 2 colonies")
-    with zipfile.ZipFile(backup) as archive:
-        for name, rows in stored(app).items():
-            assert (
-                rows == json.loads(archive.read(f"{name}/0.json"))
-                if name != "images"
-                else len(rows) == 3
-            )
-    app.go()
-    app.page.get_by_role("link", name="Drawn").click()
-    expect(app.page.locator(".report")).to_contain_text(
-        "1 of 2 worker wings used · Apiary: Orchard"
-    )
-
-
-def test_a_database_of_format_1_opens_whole(context, address):
-    with zipfile.ZipFile(Path(__file__).with_name("backup-format-1.zip")) as archive:
-        tables = ("colonies", "sheets", "wings", "settings")
-        rows = {name: json.loads(archive.read(f"{name}/0.json")) for name in tables}
-        jpegs = {Path(n).stem: [*archive.read(n)] for n in archive.namelist() if "images/" in n}
-    page = context.new_page()
-    page.goto(f"{address}icon.svg")
-    page.evaluate(FORMAT_1, [rows, jpegs])
-    before = dump(page)
-    app = App(page, address)
-    page.get_by_role("link", name="Drawn").click()
-    expect(page.locator(".report")).to_contain_text("1 of 2 worker wings used")
-    assert stored(app) == before
-    assert len(before["images"]) == 3
-    assert stored(app, "recordings", "parts") == {"recordings": [], "parts": []}
-
-
 @pytest.fixture
 def singles(sheet, tmp_path):
     first = sheet("Hive/0.jpg", 1, 2400)
-    return [first, *(shutil.copy(first, tmp_path / f"Hive/{n}.jpg") for n in range(1, 120))]
+    for n in range(1, 120):
+        first.with_name(f"{n}.jpg").write_bytes(first.read_bytes() + bytes(n))
+    return [first.with_name(f"{n}.jpg") for n in range(120)]
 
 
 @pytest.mark.parametrize("stop", ["close the tab", "cancel"])
@@ -166,7 +114,7 @@ def test_a_stopped_batch_keeps_what_was_saved_and_goes_on(context, address, sing
     app.page.wait_for_selector(".batch .wing-card")
     shown = app.page.locator(".batch .wing-card a").first.get_attribute("href").split("/")[-1]
     if stop == "cancel":
-        app.press("Cancel")
+        app.press("Stop")
         app.page.wait_for_selector("[data-state=stopped]")
     else:
         app.page.close()

@@ -84,7 +84,7 @@ def test_scan_review_correct_reload_print(app, soiled):
 
     page.reload()
     expect(page.locator(".report")).to_contain_text("Queen: B-17 <b>red</b>")
-    row = list(csv.DictReader(app.download("Download CSV").read_text().splitlines()))[4]
+    row = list(csv.DictReader(app.download("wings.csv").read_text().splitlines()))[4]
     assert (f"{float(row['cubital_index']):.2f}", row["verdict"], row["corrected"]) == (
         corrected,
         "confirmed",
@@ -195,10 +195,9 @@ def test_regrouping_limits_caste_and_classifiers(app, sheet, tmp_path):
 def test_exports_and_imports(app, sheet, tmp_path):
     page = app.page
     app.measure([sheet("Hive.png", 4, 2400)])
-    page.get_by_text("Other formats").click()
-    for button, name in (("TPS", "a.tps"), ("IdentiFly CSV", "b.csv")):
+    for button, name in (("wings.tps", "a.tps"), ("identifly.csv", "b.csv")):
         (tmp_path / name).write_bytes(app.download(button).read_bytes())
-    zipfile.ZipFile(app.download("IdentiFly pictures (.dw.png)")).extractall(tmp_path / "folder")
+    zipfile.ZipFile(app.download("wings-dw-png.zip")).extractall(tmp_path / "folder")
     hantel = [
         [w.indices.hantel_index for w in measure_wings(tmp_path / name).wings]
         for name in ("Hive.png", "a.tps", "b.csv", "folder")

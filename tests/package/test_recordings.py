@@ -15,7 +15,7 @@ from beelens.media.folders import with_suffix
 from beelens.media.footage import VIDEOS
 from beelens.media.recordings import find_recordings, open_recording
 from beelens.native.scenes import LocalSceneHost
-from beelens.probe.looking import filmed
+from parity.inside.looking import filmed
 from parity.recordings import CASES, FILM
 from parity.scenes import finish
 from parity.videos import COUNT, Saving, cut_off

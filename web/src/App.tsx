@@ -6,7 +6,6 @@ import { lazy } from "./shell/Lazy";
 import { Notices } from "./shell/notices";
 import { offline, updateWaiting } from "./shell/offline";
 import { route } from "./shell/route";
-import { BatchPanel } from "./wings/BatchPanel";
 import { ColonyPage } from "./wings/ColonyPage";
 import { HomePage } from "./wings/HomePage";
 import { WingDrops } from "./wings/Intake";
@@ -41,7 +40,6 @@ function Page() {
   if (job === "flowers") return <FlowersPage path={path} />;
   return (
     <>
-      <BatchPanel />
       <WingsPage />
       <WingDrops />
     </>

@@ -1,6 +1,9 @@
 /** A hash of the Python core that this build runs. */
 declare const CORE_REVISION: string;
 
+/** The stems of the models that come with it. */
+declare const SHIPPED: string[];
+
 interface Navigator {
   /** In GiB. Only Chromium tells. */
   readonly deviceMemory?: number;

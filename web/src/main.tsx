@@ -7,12 +7,13 @@ import { App } from "./App";
 import { busy, startEngine, started } from "./runtime/engine";
 import { complain } from "./shell/notices";
 import { storeApp, storeRest } from "./shell/offline";
+import { ownModels } from "./shell/store/models";
 
 addEventListener("unhandledrejection", (event) => complain(event.reason));
 // A file dropped where no job takes it would replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
 render(<App />, document.getElementById("app") as HTMLElement);
-storeApp().then(startEngine);
+storeApp().then(() => startEngine(ownModels));
 
 /** The rest of the app waits for a lull this long, so that it never holds up a first result. */
 const LULL_MS = 2000;

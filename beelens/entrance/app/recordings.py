@@ -30,7 +30,7 @@ KEPT_OPEN = 3
 _day = lru_cache(2000)(summary_json.read)
 
 
-async def _chunks(report: Report, first: int, end: int) -> AsyncIterator[Chunk]:
+async def _chunks(report: Report[Json], first: int, end: int) -> AsyncIterator[Chunk]:
     for start in range(first, end, CHUNKS_AT_ONCE):
         for data in await report({"chunks": [start, min(start + CHUNKS_AT_ONCE, end)]}):
             yield Chunk.from_bytes(data)
@@ -49,7 +49,9 @@ class _Open:
         self.starts: list[float] = []
         self.drift = np.eye(2, 3)
 
-    async def counted(self, report: Report, recording: Json) -> tuple[Traffic, overlay.Painter]:
+    async def counted(
+        self, report: Report[Json], recording: Json
+    ) -> tuple[Traffic, overlay.Painter]:
         async with self._turn:
             async for chunk in _chunks(report, len(self.starts), recording["chunks"]):
                 self._tally.add(chunk)
@@ -75,7 +77,7 @@ def _opened(recording: Json) -> _Open:
     return _open(recording["id"], json.dumps(recording["source"]), json.dumps(layout))
 
 
-async def _traffic(report: Report, recording: Json, days: list[bytes]) -> Traffic:
+async def _traffic(report: Report[Json], recording: Json, days: list[bytes]) -> Traffic:
     traffic, _ = await _opened(recording).counted(report, recording)
     return surges.marked(traffic, map(_day, days))
 
@@ -99,7 +101,7 @@ def _facts(traffic: Traffic) -> list[tuple[str, str]]:
     ]
 
 
-async def count(host: SceneHost, report: Report, recording: Json, days: list[bytes]) -> Json:
+async def count(host: SceneHost, report: Report[Json], recording: Json, days: list[bytes]) -> Json:
     """`days` are the summaries of the colony's other recordings."""
     traffic = await _traffic(report, recording, days)
     crossed = [(event.zone, event.direction) for event in traffic.events if event.zone]
@@ -123,7 +125,7 @@ async def count(host: SceneHost, report: Report, recording: Json, days: list[byt
     }
 
 
-async def drawings(host: SceneHost, report: Report, recording: Json, second: int) -> str:
+async def drawings(host: SceneHost, report: Report[Json], recording: Json, second: int) -> str:
     """As JSON, the time and drawing of each frame in that second, or one for its start."""
     opened = _opened(recording)
     _, painter = await opened.counted(report, recording)
@@ -137,7 +139,7 @@ async def drawings(host: SceneHost, report: Report, recording: Json, second: int
 
 
 async def write(
-    host: SceneHost, report: Report, recording: Json, days: list[bytes], name: str
+    host: SceneHost, report: Report[Json], recording: Json, days: list[bytes], name: str
 ) -> None:
     """Reports the file of that name as `{"piece": bytes}`, one after another."""
     if name in ("bees.csv", "tracks.txt"):

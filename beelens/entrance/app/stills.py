@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from beelens.browser.bridge import Report
+from beelens.browser.host import BrowserHost
 from beelens.browser.records import Json
-from beelens.browser.scenes import BrowserSceneHost
 from beelens.core.errors import InputError
 from beelens.core.names import FileNames
 from beelens.core.pipeline import in_order
@@ -39,13 +39,13 @@ def sort(loose: list[str], in_folders: list[str]) -> Json:
     }
 
 
-async def picture_of(host: BrowserSceneHost, scene: Scene, side: int = KEPT_SIDE) -> bytes:
+async def picture_of(host: BrowserHost, scene: Scene, side: int = KEPT_SIDE) -> bytes:
     whole = Region(0, 0, *scene.size)
     size = whole.resized(min(1, side / max(scene.size)))
     return await host.jpeg(scene, View(whole, size, size))
 
 
-async def _study(host: BrowserSceneHost, scene: Scene) -> Json:
+async def _study(host: BrowserHost, scene: Scene) -> Json:
     try:
         still, picture = await job.study(host, scene), await picture_of(host, scene)
     finally:
@@ -64,7 +64,7 @@ async def _study(host: BrowserSceneHost, scene: Scene) -> Json:
     }
 
 
-async def look(host: BrowserSceneHost, report: Report, paths: list[str]) -> None:
+async def look(host: BrowserHost, report: Report[Json], paths: list[str]) -> None:
     async def each() -> AsyncIterator[str]:
         for path in paths:
             yield path
@@ -80,7 +80,7 @@ async def look(host: BrowserSceneHost, report: Report, paths: list[str]) -> None
             await report(result)
 
 
-async def look_at_frame(host: BrowserSceneHost, report: Report, path: str, time: float) -> Json:
+async def look_at_frame(host: BrowserHost, report: Report[Json], path: str, time: float) -> Json:
     video = await host.open_video(path)
     async with aclosing(video.frames(time)) as frames:
         frame = await anext(frames, None) or await video.frame_at(time)
@@ -96,7 +96,7 @@ def rose(bees: Json) -> str:
     return charts.rose(_bees(bees).heading)
 
 
-def drawn(head: Json, stinger: Json) -> object:
+def drawn(head: Json, stinger: Json) -> Json:
     if math.dist(head, stinger) < 1:
         raise InputError("a bee's head and stinger must be apart")
     return job.drawn_bee(np.array(head, float), np.array(stinger, float)).rows[0]

@@ -8,8 +8,8 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from beelens.browser.bridge import Report
+from beelens.browser.host import BrowserHost
 from beelens.browser.records import Json
-from beelens.browser.scenes import BrowserSceneHost
 from beelens.core.errors import InputError
 from beelens.core.ports import Video
 from beelens.entrance import job, minutes, overlay
@@ -28,7 +28,7 @@ RATE_SECONDS = 6
 class _Progress:
     """Tells the page without waiting for it."""
 
-    def __init__(self, video: Video, report: Report) -> None:
+    def __init__(self, video: Video, report: Report[Json]) -> None:
         self._video, self._report = video, report
         self._times: deque[float] = deque()
         self._told = 0.0
@@ -65,8 +65,8 @@ def _offset(video: Video, source: Json, last: Chunk) -> float:
 
 
 async def watch(
-    host: BrowserSceneHost,
-    report: Report,
+    host: BrowserHost,
+    report: Report[Json],
     path: str,
     source: Json = None,
     after: bytes | None = None,

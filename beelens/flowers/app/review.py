@@ -1,45 +1,90 @@
-"""What the app's review of flower visits shows, and the edits that it asks for.
-
-A `run` is the id of a loaded scan, with its camera, its review, and whether it is the first.
-"""
+"""What the app's review of flower visits shows, and the edits that it asks for."""
 
 import json
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
 
-from beelens.browser.records import Json
 from beelens.core.errors import InputError
 from beelens.flowers import edits, flower_map, scan
 from beelens.flowers.analysis import LOOKALIKE, Analysis, Scan, analyse
+from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flower_run
-from beelens.flowers.hours import by_hour
-from beelens.flowers.recall import STRETCH, recall
-from beelens.flowers.review import UNDECIDED, Check, Review, Visit
+from beelens.flowers.hours import Hour, by_hour
+from beelens.flowers.recall import STRETCH, Recall, recall
+from beelens.flowers.review import UNDECIDED, Review, Status, Visit
+
+Action = Literal[
+    "confirmed", "not a bee", "no visit", "species", "split", "merge", "arrives", "leaves",
+    "add", "empty", "missed", "lookalikes",
+]  # fmt: skip
+PROBLEMS_LISTED = 50
+
+
+@dataclass(frozen=True)
+class Run:
+    # That of a scan that was loaded.
+    id: str
+    camera: Camera
+    review: Review
+    # Whether a date in the camera's start is this recording's.
+    first: bool
+
+
+@dataclass(frozen=True)
+class Listed:
+    key: str
+    first: int
+    last: int
+    x: float
+    y: float
+    status: Status
+    species: str
+    flower: str
+    reason: str
+    when: str
+    seconds: float | None
+    lookalike: bool
+    # The frame, its part's first frame, and the place on that part's sheet, or -1.
+    crops: list[tuple[int, int, int]]
+
+
+@dataclass(frozen=True)
+class Shown:
+    answer: str
+    notes: list[str]
+    problems: list[tuple[str, str]]
+    flowers: list[str]
+    visits: list[Listed]
+    unobserved: list[tuple[int, int]]
+    ticks: list[str]
+    hours: list[Hour]
+    recall: Recall
+    # SVG, in which the user's words are escaped.
+    marks: str
+    length: float
+    stretch: int = STRETCH
+    # A crop's side, and how many lie in a row.
+    sheet: tuple[int, int] = scan.CROP, scan.SHEET_COLUMNS
+
 
 scans: dict[str, Scan] = {}
-PROBLEMS_LISTED = 50
+# An edit starts from the analysis that was last shown.
+_last: list[tuple[Run, Analysis]] = []
 
 
 def load(run: str, record: bytes, parts: list[bytes]) -> None:
     recording = flower_run.to_recording(json.loads(record))
     scans[run] = Scan(recording, [flower_run.to_part(json.loads(part)) for part in parts])
-    _analysed.cache_clear()
+    _last.clear()
 
 
-# An edit starts from the analysis that was last shown.
-@lru_cache(1)
-def _analysed(text: str) -> Analysis:
-    run = json.loads(text)
-    decided, checks = run["review"]["decided"], run["review"]["checks"]
-    review = Review([Visit(**visit) for visit in decided], [Check(**check) for check in checks])
-    return analyse(scans[run["id"]], flower_run.to_camera(run["camera"]), review, run["first"])
-
-
-def analysis_of(run: Json) -> Analysis:
-    return _analysed(json.dumps(run, sort_keys=True))
+def analysis_of(run: Run) -> Analysis:
+    if not _last or _last[0][0] != run:
+        _last[:] = [(run, analyse(scans[run.id], run.camera, run.review, run.first))]
+    return _last[0][1]
 
 
 def _when(analysis: Analysis, frame: int) -> str:
@@ -48,20 +93,17 @@ def _when(analysis: Analysis, frame: int) -> str:
     return timeline.clock(frame)[11:] or plain
 
 
-def _visits(analysis: Analysis) -> list[Json]:
+def _visits(analysis: Analysis) -> list[Listed]:
     """Those to review first, the most doubtful at the top."""
     sightings, firsts = analysis.scan.sightings, np.array([p.first for p in analysis.scan.parts])
     sheets = firsts[np.searchsorted(firsts, sightings.frame, "right") - 1]
     crops = np.column_stack([sightings.frame, sheets, sightings.crop])
     return [
-        {key: value for key, value in vars(visit).items() if key != "seen"}
-        | {
-            "key": visit.key,
-            "when": _when(analysis, visit.first),
-            "seconds": analysis.duration(visit),
-            "lookalike": LOOKALIKE in visit.reason,
-            "crops": crops[list(visit.seen)],
-        }
+        Listed(
+            *(visit.key, visit.first, visit.last, visit.x, visit.y, visit.status, visit.species),
+            *(visit.flower, visit.reason, _when(analysis, visit.first), analysis.duration(visit)),
+            *(LOOKALIKE in visit.reason, crops[list(visit.seen)].tolist()),
+        )
         for visit in sorted(analysis.visits, key=lambda v: (v.status not in UNDECIDED, -v.doubt))
     ]
 
@@ -77,27 +119,26 @@ def _unobserved(analysis: Analysis) -> list[tuple[int, int]]:
     return spans + [(frame, frame) for frame in gaps.tolist()]
 
 
-def hours(runs: list[Json]) -> list[Json]:
-    return [vars(hour) | {"rate": hour.rate} for hour in by_hour(map(analysis_of, runs))]
+def hours(runs: list[Run]) -> list[Hour]:
+    return by_hour(map(analysis_of, runs))
 
 
-def view(run: Json) -> Json:
+def view(run: Run) -> Shown:
     analysis = analysis_of(run)
     last = analysis.recording.frames - 1
-    return {
-        "answer": analysis.answer,
-        "notes": analysis.notes,
-        "problems": list(analysis.scan.problems.items())[:PROBLEMS_LISTED],
-        "flowers": analysis.camera.names,
-        "visits": _visits(analysis),
-        "unobserved": _unobserved(analysis),
-        "ticks": [_when(analysis, last * step // 2) for step in range(3)],
-        "hours": hours([run]),
-        "recall": vars(recall(analysis)) | {"stretch": STRETCH},
-        "marks": flower_map.marks(analysis),
-        "length": analysis.scan.length,
-        "sheet": {"crop": scan.CROP, "columns": scan.SHEET_COLUMNS},
-    }
+    return Shown(
+        analysis.answer,
+        analysis.notes,
+        list(analysis.scan.problems.items())[:PROBLEMS_LISTED],
+        analysis.camera.names,
+        _visits(analysis),
+        _unobserved(analysis),
+        [_when(analysis, last * step // 2) for step in range(3)],
+        by_hour([analysis]),
+        recall(analysis),
+        flower_map.marks(analysis),
+        analysis.scan.length,
+    )
 
 
 def _edited(analysis: Analysis, visit: Visit, action: str, frame: int, text: str) -> Review:
@@ -117,7 +158,9 @@ def _edited(analysis: Analysis, visit: Visit, action: str, frame: int, text: str
     raise ValueError(action)
 
 
-def edit(run: Json, action: str, key: str, frame: int, text: str = "", at: Json = None) -> Json:
+def edit(
+    run: Run, action: Action, key: str, frame: int, text: str = "", at: tuple[float, float] = (0, 0)
+) -> tuple[Review, str]:
     """The new review, and the key of the visit that came of the edit."""
     analysis = analysis_of(run)
     if action == "add":
@@ -133,4 +176,4 @@ def edit(run: Json, action: str, key: str, frame: int, text: str = "", at: Json 
         raise InputError("choose a visit first")
     fresh = [visit for visit in review.decided if visit not in analysis.review.decided]
     stored = replace(review, decided=[replace(visit, flower="") for visit in review.decided])
-    return {"review": stored, "key": fresh[0].key if fresh else key}
+    return stored, fresh[0].key if fresh else key

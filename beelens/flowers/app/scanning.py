@@ -1,120 +1,219 @@
 """The flower job as the app starts it, and the files that go in and out."""
 
+import hashlib
 import json
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from beelens.browser.bridge import Report
-from beelens.browser.records import Json
-from beelens.browser.scenes import BrowserSceneHost
+from beelens.browser.host import BrowserHost
+from beelens.browser.outputs import Output, listed
+from beelens.core.errors import InputError
+from beelens.core.messages import Message
+from beelens.core.pipeline import in_order
+from beelens.core.views import Size
 from beelens.flowers import flower_map, recordings, scan
-from beelens.flowers.app.review import analysis_of, scans
+from beelens.flowers.app.review import Run, analysis_of, scans
 from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flower_run, flowers_csv, visits_csv
 from beelens.flowers.recordings import Recording, Source
-from beelens.flowers.reel import open_reel
+from beelens.flowers.reel import each, open_reel
 from beelens.flowers.sightings import Part
 from beelens.flowers.survey import survey
 from beelens.flowers.timeline import Timeline
 from beelens.media.clock import date_in
 from beelens.media.folders import with_suffix
+from beelens.media.identity import content_id
 
 FRAMES_PER_TICK = 16
+# A frame's mark is a hash of its size and of this much of its middle, which is quick for a season.
+MARKED_BYTES, MARK = 4096, 8
 
 
-def group(paths: list[str]) -> Json:
-    """The recordings among dropped files, and the command line's results."""
-    results = [path for path in with_suffix(paths, {".json"}) if path.endswith(flower_run.SUFFIX)]
-    return {
-        "sources": recordings.group(with_suffix(paths, recordings.SUFFIXES)),
-        "results": results,
-    }
+@dataclass(frozen=True)
+class Raw:
+    size: Size
+    rgb: bytes
 
 
-def _described(recording: Recording) -> Json:
+@dataclass(frozen=True)
+class Described:
+    name: str
+    camera: str
+    frames: int
+    size: Size
+    day: str
+    stamped: bool
+    record: bytes
+    marks: bytes
+
+
+@dataclass(frozen=True)
+class StoredPart:
+    first: int
+    stop: int
+    bee_size: float | None
+    record: bytes
+
+
+@dataclass(frozen=True)
+class Progress:
+    frame: int
+    part: StoredPart | None = None
+    sheet: Raw | None = None
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A result of the command line. Its pictures are JPEGs."""
+
+    found: Described
+    settings: Camera
+    first: bool
+    backdrop: bytes
+    parts: list[tuple[StoredPart, bytes]]
+
+
+def _described(recording: Recording, marks: bytes = b"") -> Described:
     named = date_in(recording.path(recording.files[0]))
     day = Timeline.of(recording, Camera("")).clock(0)[:10] or (named.isoformat() if named else "")
-    fields = {key: getattr(recording, key) for key in ("name", "camera", "frames", "size")}
-    stored = json.dumps(asdict(recording)).encode()
-    return fields | {"day": day, "stamped": bool(recording.stamps), "record": stored}
+    return Described(
+        *(recording.name, recording.camera, recording.frames, recording.size, day),
+        *(bool(recording.stamps), json.dumps(flower_run.from_recording(recording)).encode(), marks),
+    )
 
 
-def _part(part: Part) -> Json:
-    stored = json.dumps(flower_run.from_part(part)).encode()
-    return {"first": part.first, "stop": part.stop, "bee_size": part.bee_size, "record": stored}
+def _part(part: Part) -> StoredPart:
+    record = json.dumps(flower_run.from_part(part)).encode()
+    return StoredPart(part.first, part.stop, part.bee_size, record)
 
 
-def _raw(picture: scan.Picture | None) -> Json:
-    return None if picture is None else {"size": picture.shape[1::-1], "rgb": picture.tobytes()}
+def _raw(picture: scan.Picture | None) -> Raw | None:
+    return None if picture is None else Raw(picture.shape[1::-1], picture.tobytes())
 
 
-def _moved(record: bytes, folder: str) -> Recording:
-    """The files may be dropped again from another level of their folders."""
-    return flower_run.to_recording(json.loads(record) | {"folder": folder})
+def _recording(record: bytes) -> Recording:
+    return flower_run.to_recording(json.loads(record))
 
 
-async def look_into(host: BrowserSceneHost, report: Report, source: Json) -> Json:
-    recording = await survey(host, Source(**source))
+async def discover(
+    host: BrowserHost, report: Report[None], paths: list[str]
+) -> tuple[list[tuple[Source, str]], list[str]]:
+    """The recordings, each with the id of its first file, and the command line's results."""
+    results = [path for path in with_suffix(paths, {".json"}) if path.endswith(flower_run.SUFFIX)]
+    sources = recordings.group(with_suffix(paths, recordings.SUFFIXES))
+    return [(one, await content_id(host, one.path(one.files[0]))) for one in sources], results
+
+
+async def _marks(host: BrowserHost, source: Source) -> dict[str, bytes]:
+    async def mark(place: int) -> bytes:
+        path = source.path(source.files[place])
+        with suppress(InputError):
+            if (size := host.size(path)) > MARKED_BYTES / 4:
+                middle = await host.part(path, size // 2, MARKED_BYTES)
+                return hashlib.sha256(b"%d %b" % (size, middle)).digest()[:MARK]
+        return b""
+
+    marked = in_order(mark, each(range(len(source.files))), 4 * host.concurrency)
+    return dict(zip(source.files, [one async for one in marked], strict=True))
+
+
+async def look_into(
+    host: BrowserHost,
+    report: Report[None],
+    source: Source,
+    before: bytes | None = None,
+    others: Sequence[bytes] = (),
+) -> tuple[Described, Raw | None] | None:
+    """The recording and its backdrop, or nothing if it has no more than it had `before`.
+
+    `others` are the marks of all other recordings. Their frames are left out.
+    """
+    earlier = _recording(before).files if before else ()
+    if set(source.files) <= set(earlier):
+        return None
+    marks = await _marks(host, source)
+    taken = {own[at : at + MARK] for own in others for at in range(0, len(own), MARK)}
+    if not (files := [file for file in source.files if marks[file] not in taken]):
+        raise InputError(Message("flowers.counted-elsewhere"))
+    recording = await survey(host, replace(source, files=files))
+    renamed = len(recording.files) == len(earlier) and set(earlier).isdisjoint(recording.files)
+    if list(recording.files[: len(earlier)]) != list(earlier) and not renamed:
+        raise InputError(Message("flowers.reordered"))
     async with open_reel(host, recording) as reel:
-        return _described(recording) | {"backdrop": _raw(await scan.backdrop(reel))}
+        backdrop = None if before else _raw(await scan.backdrop(reel))
+    return _described(recording, b"".join(marks[file] for file in recording.files)), backdrop
+
+
+def is_same(record: bytes, other: bytes) -> bool:
+    """For footage and a result of the command line, which knows its files only by name."""
+    one, two = _recording(record), _recording(other)
+    ends = [f"/{r.path(r.files[0])}" if r.is_video else f"/{r.folder}" for r in (one, two)]
+    nested = ends[0].endswith(f"/{two.name}") or ends[1].endswith(f"/{one.name}")
+    return nested and (one.files, one.size, one.stamps) == (two.files, two.size, two.stamps)
 
 
 async def watch(
-    host: BrowserSceneHost,
-    report: Report,
+    host: BrowserHost,
+    report: Report[Progress],
     record: bytes,
     folder: str,
-    camera: Json,
+    camera: Camera,
     first: int,
     bee_size: float | None,
 ) -> None:
+    """The files may have been dropped again from another level of their folders."""
+
     async def tick(frame: int) -> None:
         if frame % FRAMES_PER_TICK == 0:
-            await report({"frame": frame})
+            await report(Progress(frame))
 
-    async with open_reel(host, _moved(record, folder)) as reel:
-        async for one in scan.scan(reel, flower_run.to_camera(camera), first, bee_size, tick):
-            await report(
-                {"frame": one.part.stop, "part": _part(one.part), "sheet": _raw(one.sheet)}
-            )
+    async with open_reel(host, replace(_recording(record), folder=folder)) as reel:
+        async for one in scan.scan(reel, camera, first, bee_size, tick):
+            await report(Progress(one.part.stop, _part(one.part), _raw(one.sheet)))
 
 
-async def frame(host: BrowserSceneHost, report: Report, run: str, folder: str, index: int) -> Json:
+async def frame(
+    host: BrowserHost, report: Report[None], run: str, folder: str, index: int
+) -> tuple[bytes | None, str]:
     """As a JPEG to show, or why it cannot be shown."""
     recording = replace(scans[run].recording, folder=folder)
     async with open_reel(host, recording) as reel:
         view = scan.screen_view(recording.size)
         shown, unread = await reel.map([index], lambda _, scene: host.jpeg(scene, view))
-    return {"jpeg": shown.get(index), "problem": unread.get(index, "")}
+    return shown.get(index), unread.get(index, "")
 
 
-def open_result(data: bytes) -> Json:
-    run = flower_run.read(data)
-    parts = [
-        _part(p) | {"sheet": sheet} for p, sheet in zip(run.scan.parts, run.sheets, strict=True)
-    ]
-    own = {"settings": run.camera, "first": run.first, "backdrop": run.backdrop, "parts": parts}
-    return _described(run.scan.recording) | own
+async def _read(host: BrowserHost, path: str, limit: int) -> bytes:
+    if (data := await host.read(path, limit)) is None:
+        raise InputError(Message("flowers.file-too-large", megabytes=limit // 10**6))
+    return data
 
 
-def new_camera(name: str) -> Camera:
-    return Camera(name)
+async def open_result(host: BrowserHost, report: Report[None], path: str) -> Opened:
+    run = flower_run.read(await _read(host, path, flower_run.MAX_BYTES))
+    parts = [*zip(map(_part, run.scan.parts), run.sheets, strict=True)]
+    return Opened(_described(run.scan.recording), run.camera, run.first, run.backdrop, parts)
 
 
-def checked_camera(camera: Json) -> Camera:
-    return flower_run.to_camera(camera)
+async def read_outlines(host: BrowserHost, report: Report[None], path: str, name: str) -> Camera:
+    cameras = flowers_csv.read(await _read(host, path, flowers_csv.MAX_BYTES))
+    return flowers_csv.choose(cameras, name, alone=True)
 
 
-def read_outlines(data: bytes, name: str) -> Camera:
-    return flowers_csv.choose(flowers_csv.read(data), name, alone=True)
+def checked_camera(camera: Camera) -> Camera:
+    return camera
 
 
-def outlines_file(cameras: list[Json]) -> bytes:
-    return flowers_csv.write(map(flower_run.to_camera, cameras))
+def outputs(runs: int) -> list[Output]:
+    return listed("flowers", [*visits_csv.NAMES, "flowers.csv", *["map.svg"] * (runs == 1)])
 
 
-def table(name: str, runs: list[Json]) -> bytes:
-    return visits_csv.write(name, [analysis_of(run) for run in runs])
-
-
-def map_file(run: Json, backdrop: bytes) -> bytes:
-    return flower_map.document(analysis_of(run), backdrop)
+def write(name: str, runs: list[Run], cameras: list[Camera], backdrop: bytes = b"") -> bytes:
+    if name == "flowers.csv":
+        return flowers_csv.write(cameras)
+    analyses = [*map(analysis_of, runs)]
+    if name == "map.svg":
+        return flower_map.document(analyses[0], backdrop)
+    return visits_csv.write(name, analyses)

@@ -47,6 +47,10 @@ def to_part(record: Json) -> Part:
     )
 
 
+def from_recording(recording: Recording) -> Json:
+    return asdict(recording)
+
+
 def to_recording(record: Json) -> Recording:
     names = (str(record[key]) for key in ("name", "camera", "folder"))
     name, camera, folder = names
@@ -69,7 +73,7 @@ def from_run(run: Run) -> Json:
     return {
         "kind": KIND,
         "format": FORMAT,
-        "recording": asdict(run.scan.recording),
+        "recording": from_recording(run.scan.recording),
         "camera": asdict(run.camera),
         "first": run.first,
         "parts": [from_part(part) for part in run.scan.parts],

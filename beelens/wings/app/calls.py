@@ -1,25 +1,38 @@
-"""Questions that the app asks about stored wings, and about folders."""
+"""Questions that the app asks about stored wings.
+
+A wing's fields are part of the stored format (docs/formats.md). Changing one needs a migration.
+"""
 
 import json
-from base64 import b64decode, b64encode
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 
-import numpy as np
-
-from beelens.browser.records import Json
-from beelens.core.geometry import transform
-from beelens.media import folders
+from beelens.browser.bridge import Report
+from beelens.browser.host import BrowserHost
+from beelens.browser.outputs import Output, listed
+from beelens.browser.records import typed
+from beelens.core.geometry import Floats, transform
+from beelens.core.messages import Message
 from beelens.wings import exports, ranking
 from beelens.wings.anatomy import TEMPLATE
-from beelens.wings.app.records import to_colony, to_summary, to_wing
 from beelens.wings.classifier import References
-from beelens.wings.colony import summarise
-from beelens.wings.formats import classifier_json, colonies_csv, dw_xml, wings_csv
+from beelens.wings.colony import Colony, Summary, summarise
+from beelens.wings.formats import classifier_json, dw_xml
+from beelens.wings.outputs import OF_RANKING, OF_WINGS
 from beelens.wings.pose import Pose
 from beelens.wings.report import page
 from beelens.wings.standards import STANDARDS, Standard
+from beelens.wings.wing import Wing
+
+
+@dataclass(frozen=True)
+class Description:
+    used: bool
+    urgency: float
+    reason: str
+    doubtful: list[bool]
+    indices: list[tuple[str, str]]
 
 
 @cache
@@ -27,90 +40,81 @@ def _shipped() -> References:
     return classifier_json.read(files("beelens").joinpath("classifiers.json").read_bytes())
 
 
-def standards(edited: list[Json]) -> list[Standard]:
+def _named(colony: Colony) -> Colony:
+    return replace(colony, wings=[replace(wing, colony=colony.name) for wing in colony.wings])
+
+
+def standards(edited: list[Standard]) -> list[Standard]:
     """The usual standards, with the user's in their place."""
-    return list(
-        ({s.name: s for s in STANDARDS} | {s["name"]: Standard(**s) for s in edited}).values()
-    )
+    own = [replace(standard, source=Message("wings.own-standard")) for standard in edited]
+    return list({standard.name: standard for standard in (*STANDARDS, *own)}.values())
 
 
-def describe(wings: list[Json]) -> list[Json]:
+def describe(wings: list[Wing]) -> list[Description]:
     """What follows from each wing's record."""
     return [
-        {
-            "used": wing.used,
-            "urgency": wing.urgency,
-            "doubtful": wing.doubts > 1,
-            "indices": [
+        Description(
+            *(wing.used, wing.urgency, wing.reason, (wing.doubts > 1).tolist()),
+            [
                 (name, page.number(getattr(wing.shown_indices, index), decimals))
                 for index, (name, decimals) in page.INDICES.items()
             ],
-        }
-        for wing in map(to_wing, wings)
+        )
+        for wing in wings
     ]
 
 
-def expected(wing: Json) -> object:
+def expected(wing: Wing) -> Floats | None:
     """Where a typical wing in this one's place has its landmarks."""
-    pose = Pose.usable(to_wing(wing).landmarks)
-    return pose and transform(pose.affine, TEMPLATE)
+    pose = Pose.usable(wing.landmarks)
+    return transform(pose.affine, TEMPLATE) if pose else None
 
 
-def summary(colony: Json, edited: list[Json]) -> object:
-    return summarise(to_colony(colony), standards(edited), _shipped())
+def summary(colony: Colony, edited: list[Standard]) -> Summary:
+    return summarise(colony, standards(edited), _shipped())
 
 
-def rank(summaries: list[Json], standard: str | None) -> object:
-    return ranking.rank([to_summary(record) for record in summaries], standard)
+def rank(summaries: list[Summary], standard: str | None) -> ranking.Ranking:
+    return ranking.rank(summaries, standard)
 
 
 def report(
-    colony: Json,
+    colony: Colony,
     links: list[str],
-    edited: list[Json],
+    edited: list[Standard],
     standard: str | None,
-    classifiers: list[Json],
+    classifiers: dict[str, bytes],
 ) -> str:
-    sample = to_colony(colony)
-    own = tuple(dw_xml.read(file["name"], b64decode(file["base64"])) for file in classifiers)
+    own = tuple(dw_xml.read(name, data) for name, data in classifiers.items())
     chosen = [known for known in standards(edited) if standard in (None, known.name)]
     return page.article(
-        sample, chosen, replace(_shipped(), own=own), dict(zip(sample.wings, links, strict=True))
+        colony, chosen, replace(_shipped(), own=own), dict(zip(colony.wings, links, strict=True))
     )
 
 
-def classes(name: str, base64: str) -> list[str]:
-    return dw_xml.read(name, b64decode(base64)).classes
+async def classes(host: BrowserHost, report: Report[None], name: str) -> list[str]:
+    return dw_xml.read(name, await host.part(name, 0, dw_xml.MAX_BYTES + 1)).classes
 
 
-def _file(name: str, data: bytes) -> Json:
-    return {"name": name, "base64": b64encode(data).decode()}
+def outputs() -> list[Output]:
+    return listed("wings", [*OF_WINGS, *OF_RANKING, "wings-dw-png.zip"])
 
 
-def wings_file(kind: str, colonies: list[bytes]) -> Json:
-    wings = [wing for colony in colonies for wing in to_colony(json.loads(colony)).wings]
-    return _file(
-        *(("wings.csv", wings_csv.write(wings)) if kind == "csv" else exports.table(kind, wings))
-    )
+def write(
+    name: str, colonies: list[bytes], summaries: list[Summary], standard: str | None
+) -> bytes:
+    """Each colony comes as JSON of its own, since all at once would freeze the page."""
+    if name in OF_RANKING:
+        return OF_RANKING[name](ranking.rank(summaries, standard))
+    samples = (_named(typed(Colony, json.loads(colony))) for colony in colonies)
+    return OF_WINGS[name]([wing for sample in samples for wing in sample.wings])
 
 
-def colonies_file(summaries: list[Json], standard: str | None) -> Json:
-    ranked = ranking.rank([to_summary(record) for record in summaries], standard)
-    return _file("colonies.csv", colonies_csv.write(ranked))
-
-
-def wing_pictures(colony: Json, crops: list[Json]) -> list[Json]:
-    pictures = exports.WingPictures()
-    return [
-        _file(*pictures.file(wing, b64decode(crop["base64"]), np.array(crop["to_picture"])))
-        for wing, crop in zip(to_colony(colony).wings, crops, strict=True)
+def wing_pictures(colony: Colony, crops: list[tuple[bytes, Floats] | None]) -> dict[str, bytes]:
+    """`crops` are PNGs, each with its map to the user's picture."""
+    pictures, wings = exports.WingPictures(), _named(colony).wings
+    return dict(
+        pictures.file(wing, *crop)
+        for wing, crop in zip(wings, crops, strict=True)
         if wing.used and crop
-    ]
-
-
-def from_folder(paths: list[str]) -> list[str]:
-    return folders.from_folder(paths)
-
-
-def with_suffix(paths: list[str], suffixes: list[str]) -> list[str]:
-    return folders.with_suffix(paths, suffixes)
+    )

@@ -1,102 +1,115 @@
 """The wing job, as the app starts it."""
 
-import json
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
-from typing import Any
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from beelens.browser.host import BrowserHost, BrowserPicture
-from beelens.browser.records import dumps
+from beelens.browser.bridge import Report
+from beelens.browser.host import BrowserHost
 from beelens.core.errors import InputError
-from beelens.core.geometry import transform
-from beelens.core.views import View
-from beelens.wings import crops, job, measure
+from beelens.core.geometry import Floats, distances, transform
+from beelens.core.messages import stored
+from beelens.core.views import Size, View
+from beelens.media import folders as inputs
+from beelens.media import identity
+from beelens.wings import crops, job
 from beelens.wings.anatomy import OUTLINE
-from beelens.wings.app.records import from_wing
 from beelens.wings.pose import CROP_SHIFT
 from beelens.wings.wing import Wing
 
-# Takes a reading as JSON, and the host's handle of its picture.
-Keep = Callable[[str, Any], Awaitable[None]]
+# Two wings of a picture are one if their landmarks lie this share of its length apart. Wings that
+# touch are at least a third apart.
+SAME_WING = 0.1
 
 
-def _image(view: View | None) -> object:
-    return view and {"view": view, "to_picture": view.to_picture}
+@dataclass(frozen=True)
+class Kept:
+    """A picture to show, with the map from its pixels to those of the user's picture."""
+
+    size: Size
+    to_picture: Floats
+    jpeg: bytes
 
 
-def _reading(reading: job.Reading) -> str:
-    picture = reading.picture
-    wings = [
-        {
-            "colony": wing.colony,
-            "record": from_wing(wing),
-            "crop": _image(wing.crop),
-            "outline": transform(wing.crop.to_picture, OUTLINE + CROP_SHIFT).round(1)
-            if wing.crop and wing.crop.matrix
-            else None,
-        }
-        for wing in reading.wings
-    ]
-    preview = crops.preview(picture.size, reading.wings) if picture else None
-    return dumps(
-        {
-            "path": reading.path,
-            "problem": reading.problem,
-            "wings": wings,
-            "preview": _image(preview),
-        }
-    )
+@dataclass(frozen=True)
+class Found:
+    wing: Wing
+    crop: Kept | None
+    outline: Floats | None
 
 
-async def measure_files(handle: Any, request: str, keep: Keep) -> None:
-    async def report(reading: job.Reading) -> None:
-        if isinstance(reading.picture, BrowserPicture) and asked["with_pictures"]:
-            await keep(_reading(reading), reading.picture.handle)
-        else:
-            bare = [replace(wing, crop=None) for wing in reading.wings]
-            await keep(_reading(job.Reading(reading.path, bare, reading.problem)), None)
-
-    asked = json.loads(request)
-    await job.run(
-        BrowserHost(handle), asked["paths"], report, asked["loose"], frozenset(asked["done"])
-    )
+@dataclass(frozen=True)
+class Reading:
+    path: str
+    problem: str
+    wings: list[Found]
+    preview: Kept | None
 
 
-async def _with_picture(
-    host: BrowserHost, path: str, keep: Keep, work: Callable[[BrowserPicture], Awaitable[Wing]]
-) -> None:
-    try:
-        picture = await host.open(path)
-    except InputError as error:
-        await keep(_reading(job.Reading(path, problem=str(error))), None)
-        return
-    try:
-        await keep(_reading(job.Reading(path, [await work(picture)])), picture.handle)
-    finally:
-        await picture.close()
+@dataclass(frozen=True)
+class Discovered:
+    # Paths, each with its content's id, or nothing if it cannot be read.
+    files: list[tuple[str, str]]
+    copies: int
 
 
-async def add_wing(handle: Any, request: str, keep: Keep) -> None:
-    host, asked = BrowserHost(handle), json.loads(request)
-    path, ends = asked["path"], np.array(asked["ends"], float)
-    await _with_picture(
-        host, path, keep, lambda picture: job.add_wing(path, picture, ends, asked["number"])
-    )
+async def discover(
+    host: BrowserHost, report: Report[None], paths: list[str], folders: list[list[str]]
+) -> Discovered:
+    """`folders` has the paths that came inside each dropped folder."""
+    loose = sorted(set(paths).difference(*folders), key=inputs.natural_order)
+    chosen = [*loose, *(path for inside in folders for path in inputs.from_folder(inside))]
+    ids = dict.fromkeys(await identity.distinct(host, chosen), "")
+    for path in ids:
+        with suppress(InputError):
+            ids[path] = await identity.content_id(host, path)
+    return Discovered(list(ids.items()), len(chosen) - len(ids))
 
 
-async def measure_letterboxed(handle: Any, request: str, keep: Keep) -> None:
-    """One pass per file and nothing more: the published pipeline, for parity and benchmarks."""
-    host, waiting = BrowserHost(handle), iter(json.loads(request)["paths"])
-
-    async def one(picture: BrowserPicture) -> Wing:
-        return Wing(
-            "", landmarks=await measure.measure_letterboxed(picture), picture_size=picture.size
+async def _developed(host: BrowserHost, reading: job.Reading) -> Reading:
+    """With its views as JPEGs, while their picture is open."""
+    picture, found = reading.picture, []
+    preview = picture and crops.preview(picture.size, reading.wings)
+    views = [view for view in (preview, *(wing.crop for wing in reading.wings)) if view]
+    jpegs = await host.jpegs(picture, views) if picture and views else []
+    kept: dict[View | None, Kept] = {
+        view: Kept(view.size, view.to_picture, jpeg)
+        for view, jpeg in zip(views, jpegs, strict=False)
+    }
+    for wing in reading.wings:
+        turned = wing.crop and wing.crop.matrix and wing.crop
+        outline = transform(turned.to_picture, OUTLINE + CROP_SHIFT).round(1) if turned else None
+        rounded = replace(
+            wing,
+            landmarks=wing.landmarks.round(4),
+            doubts=wing.doubts.round(2),
+            reason=stored(wing.reason),
         )
+        found.append(Found(rounded, kept.get(wing.crop), outline))
+    return Reading(reading.path, reading.problem, found, kept.get(preview or None))
 
-    async def work() -> None:
-        for path in waiting:
-            await _with_picture(host, path, keep, one)
 
-    await job.side_by_side(host, work)
+async def measure(
+    host: BrowserHost, report: Report[Reading], paths: list[str], loose: str, done: list[str]
+) -> None:
+    async def keep(reading: job.Reading) -> None:
+        await report(await _developed(host, reading))
+
+    await job.run(host, paths, keep, loose, frozenset(done))
+
+
+async def add_wing(
+    host: BrowserHost, report: Report[None], path: str, ends: Floats, known: list[Wing]
+) -> Found | int:
+    """The wing between `ends`, or its place in `known`, the picture's wings, if it is one."""
+    async with AsyncExitStack() as opened:
+        picture = await host.open(path)
+        opened.push_async_callback(picture.close)
+        number = 1 + max((wing.number for wing in known), default=0)
+        wing = await job.add_wing(path, picture, ends, number)
+        near = SAME_WING * np.linalg.norm(ends[0] - ends[1])
+        for place, other in enumerate(known):
+            if np.nanmedian(distances(wing.landmarks, other.landmarks)) < near:
+                return place
+        return (await _developed(host, job.Reading(path, [wing], picture=picture))).wings[0]

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { BackupButton } from "../settings/Backup";
+import { BackupButton } from "../shell/backups";
 import { counted } from "../shell/files";
 import { useLive } from "../shell/hooks";
 import { db } from "../shell/store/db";

@@ -29,7 +29,7 @@ async function downloadTrainingSet(stills: StillRow[]) {
       const jpeg = await getPart(stills[i].id, "picture");
       if (!jpeg) continue;
       for (const [name, bytes] of Object.entries({ [picture]: jpeg, ...files }))
-        await zip.add(name, bytes);
+        await zip.add(name, bytes as Uint8Array);
     }
     await zip.close();
   });

@@ -12,7 +12,8 @@ import {
 import { InputError } from "../runtime/errors";
 import { displayedSize, steps } from "../runtime/pictures/orientation";
 import type { Raw } from "../runtime/raw";
-import { openReel, type Reel } from "../runtime/video/reel";
+import { openReel } from "../runtime/video/readers";
+import type { Reel } from "../runtime/video/reel";
 import { nearest, paint } from "./paint";
 import type { Second } from "./types";
 

@@ -8,7 +8,7 @@ import { go, route } from "../shell/route";
 import { db } from "../shell/store/db";
 import { fingerprint } from "../shell/store/fingerprint";
 import { addStill } from "./store";
-import { type Looked, MODELS } from "./types";
+import type { Looked } from "./types";
 import { attach, run, watch } from "./watching";
 
 export interface Batch {
@@ -72,7 +72,6 @@ async function work({ files, folders }: Drop, colony: string, started?: string) 
     await runJob("entrance.app.stills.look", {
       given,
       files,
-      models: MODELS,
       onReport,
       signal: control.signal,
     });
@@ -132,10 +131,9 @@ export function take(drop: Drop, started?: string): void {
 export async function takeFrame(file: File, time: number): Promise<void> {
   const files = new Map([[file.name, file]]);
   const given = { path: file.name, time };
-  const looked = await runJob<Looked>("entrance.app.stills.look_at_frame", {
+  const looked = await runJob("entrance.app.stills.look_at_frame", {
     given,
     files,
-    models: MODELS,
   });
   if (!looked?.still) return;
   const print = await fingerprint(looked.path, file);

@@ -16,13 +16,11 @@ function ask<Value>(
   given: object,
   take?: (piece: Bytes) => void,
 ) {
-  return runJob<Value, { chunks?: [number, number]; piece: Bytes }>(
-    `entrance.app.recordings.${name}`,
-    {
-      given: { recording, ...given },
-      onReport: ({ chunks, piece }) => (chunks ? chunksOf(recording.id, ...chunks) : take?.(piece)),
-    },
-  ) as Promise<Value>;
+  return runJob(`entrance.app.recordings.${name}` as "entrance.app.recordings.count", {
+    given: { recording, days: [], ...given },
+    onReport: ({ chunks, piece }) =>
+      chunks ? chunksOf(recording.id, chunks[0], chunks[1]) : take?.(piece),
+  }) as Promise<Value>;
 }
 
 /** The latest counts, by recording. */

@@ -1,26 +1,8 @@
 /** What `beelens/browser/{stills,entrance,recordings}.py` send and take. */
 
-import type { BeeRow, Layout, Source, StillRow } from "../shell/store/entrance";
+import type { Layout, Source, StillRow } from "../shell/store/entrance";
 import type { Bytes } from "../shell/store/parts";
 import type { Affine, Point } from "../shell/store/schema";
-
-declare module "../runtime/types" {
-  interface Calls {
-    "entrance.app.stills.sort"(given: {
-      loose: string[];
-      in_folders: string[];
-    }): Record<"pictures" | "videos", string[]>;
-    "entrance.app.stills.rose"(given: { bees: BeeRow[] }): string;
-    "entrance.app.stills.drawn"(given: { head: Point; stinger: Point }): BeeRow;
-    "entrance.app.stills.bees_csv"(given: { stills: StillRow[] }): Bytes;
-    "entrance.app.stills.training_set"(given: {
-      stills: StillRow[];
-    }): { picture: string; files: Record<string, Bytes> }[];
-    "entrance.app.recordings.days"(given: { summaries: Bytes[] }): string;
-  }
-}
-
-export const MODELS = ["pose", "ramp"];
 
 export interface Looked {
   path: string;

@@ -9,7 +9,7 @@ import { db } from "../shell/store/db";
 import { recount } from "./counting";
 import { addChunk, addRecording, changeRecording, chunksOf } from "./store";
 import { asLocal } from "./times";
-import { MODELS, type Progress, type Watching } from "./types";
+import type { Progress, Watching } from "./types";
 
 export interface Run {
   id: string;
@@ -77,15 +77,12 @@ async function track(id: string, footage: Footage, windUp: AbortSignal) {
     }
   }
 
-  const end = await runJob<{ problem: string; whole: boolean }, Watching>(
-    "entrance.app.watching.watch",
-    {
-      given: { path: name, source: row?.source, after },
-      files: file && new Map([[name, file]]),
-      camera: camera?.feed,
-      ...{ models: MODELS, onReport, windUp },
-    },
-  );
+  const end = await runJob("entrance.app.watching.watch", {
+    given: { path: name, source: row?.source, after },
+    files: file && new Map([[name, file]]),
+    camera: camera?.feed,
+    ...{ onReport, windUp },
+  });
   const finished = !!(camera || end?.whole);
   await changeRecording(id, (now) => Object.assign(now, { finished, problem: end?.problem ?? "" }));
   await recount(id);

@@ -1,10 +1,12 @@
 import { call } from "../runtime/engine";
+import { History } from "../shell/history";
 import { useAnswer, useLive } from "../shell/hooks";
-import { complain } from "../shell/notices";
-import { Downloads } from "./Downloads";
+import { db } from "../shell/store/db";
+import type { CameraRow } from "../shell/store/flowers";
+import { FlowerDownloads } from "./FlowerDownloads";
 import { Hours } from "./Hours";
 import { Outlines } from "./Outlines";
-import { asked, changeCamera, study } from "./records";
+import { asked, checked, freeName, study } from "./records";
 import { Days } from "./StudyPage";
 import { Times } from "./Times";
 
@@ -19,6 +21,8 @@ export function CameraPage({ id }: { id: string }) {
   }, [own]);
   if (!own) return own === null ? <p>This camera is no longer stored.</p> : null;
   const { camera, runs } = own;
+  const change = (label: string, edit: (row: CameraRow) => Promise<Partial<CameraRow>>) =>
+    History.of(id).change(label, db.flowerCameras, id, edit);
   return (
     <>
       <a class="back" href="#/flowers">
@@ -26,6 +30,16 @@ export function CameraPage({ id }: { id: string }) {
       </a>
       <h1>{camera.name}</h1>
       <Outlines camera={camera} run={runs[0]} />
+      <label class="row">
+        Name of the camera
+        <input
+          key={camera.name}
+          defaultValue={camera.name}
+          onChange={({ currentTarget: { value } }) =>
+            change("camera renamed", () => freeName(value.trim()))
+          }
+        />
+      </label>
       <label class="row">
         A bee that shows again on its flower within this many seconds is on the same visit:
         <input
@@ -35,7 +49,7 @@ export function CameraPage({ id }: { id: string }) {
           class="short"
           value={camera.hidden}
           onChange={({ currentTarget: { value } }) =>
-            changeCamera(camera, { hidden: Number(value) }).catch(complain)
+            change("hiding time changed", (row) => checked(row, { hidden: Number(value) }))
           }
         />
       </label>
@@ -45,7 +59,7 @@ export function CameraPage({ id }: { id: string }) {
         <Days runs={runs} />
       </section>
       {!!hours?.length && <Hours hours={hours} />}
-      <Downloads cameras={[own]} />
+      <FlowerDownloads of={[own]} />
     </>
   );
 }

@@ -1,14 +1,14 @@
 /** Random empty stretches, for an estimate of how many visits were missed. */
 import { useEffect } from "preact/hooks";
 import { counted } from "../shell/files";
-import type { Reviewing } from "./reviewing";
-import type { View } from "./types";
+import type { Reviewing, View } from "./reviewing";
 
 const FRAME_MS = 350;
 const percent = (share: number) => `${Math.floor(100 * share)}%`;
 
 export function Checks({ state, view, ready }: { state: Reviewing; view: View; ready: boolean }) {
-  const { checked, missed, estimate, low, stretch } = view.recall;
+  const { checked, missed, estimate, low } = view.recall;
+  const { stretch } = view;
   const first = state.checking.value;
   useEffect(() => {
     if (first === null) return;

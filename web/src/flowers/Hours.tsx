@@ -1,5 +1,7 @@
 import { counted } from "../shell/files";
-import type { Hour } from "./types";
+import type { View } from "./reviewing";
+
+type Hour = View["hours"][number];
 
 const nameOf = ({ hour, recording }: Hour) =>
   recording ? `${recording}${hour && `, hour ${hour}`}` : hour.replace("T", " ");

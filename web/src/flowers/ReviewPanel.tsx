@@ -3,14 +3,13 @@ import { counted } from "../shell/files";
 import { useKeys } from "../shell/hooks";
 import type { CameraRow, RunRow } from "../shell/store/flowers";
 import type { Point } from "../shell/store/schema";
-import { footage } from "./batch";
 import { Checks } from "./Checks";
-import type { Reviewing } from "./reviewing";
+import { type Action, type Reviewing, undecided, type View } from "./reviewing";
 import { Strips } from "./Strips";
 import { FootageButtons } from "./StudyPage";
 import { Timeline } from "./Timeline";
-import { type Action, undecided, type View } from "./types";
 import { Viewer } from "./Viewer";
+import { footage } from "./watching";
 
 const EDITS: [key: string, label: string, Action][] = [
   ["c", "Confirm", "confirmed"],
@@ -47,7 +46,7 @@ export function ReviewPanel({ state, view, run, camera }: Props) {
       : { arrowleft: step(-1), arrowright: step(1) }),
     ...{ ",": step(-1), ".": step(1), a: toggleAdding, t: () => species.current?.select() },
     ...{ j: () => state.stepVisit(1), k: () => state.stepVisit(-1) },
-    ...{ u: () => state.undo(), undo: () => state.undo(), e: () => attached && state.check() },
+    ...{ u: state.history.undo, undo: state.history.undo, e: () => attached && state.check() },
     ...{ y: () => state.edit("missed"), n: () => state.edit("empty") },
     l: () => alike && state.edit("lookalikes"),
   });
@@ -95,7 +94,7 @@ export function ReviewPanel({ state, view, run, camera }: Props) {
           )}
         {button("k", "Previous", () => state.stepVisit(-1), view.visits.length)}
         {button("j", "Next", () => state.stepVisit(1), view.visits.length)}
-        {button("u", "Undo", () => state.undo(), state.earlier.value.length)}
+        {button("u", "Undo", state.history.undo, state.history.steps.value.length)}
         <label class="inline" data-key="T">
           Species
           <input

@@ -1,38 +1,27 @@
 import { useEffect, useMemo } from "preact/hooks";
-import { call } from "../runtime/engine";
-import { download } from "../shell/files";
+import { History } from "../shell/history";
 import { useLive } from "../shell/hooks";
 import { complain } from "../shell/notices";
 import { PartImage } from "../shell/PartImage";
 import { go } from "../shell/route";
-import { atomically, db } from "../shell/store/db";
-import type { CameraRow, RunRow } from "../shell/store/flowers";
-import { getPart } from "../shell/store/parts";
-import { Downloads } from "./Downloads";
+import { db } from "../shell/store/db";
+import type { RunRow } from "../shell/store/flowers";
+import { FlowerDownloads } from "./FlowerDownloads";
 import { Hours } from "./Hours";
 import { ReviewPanel } from "./ReviewPanel";
-import { asked, cameraFor, changeRun, deleteRun, tidy } from "./records";
+import { deleteRun, moveRun } from "./records";
 import { Reviewing } from "./reviewing";
 import { Times } from "./Times";
 
-async function downloadMap(run: RunRow, camera: CameraRow) {
-  const backdrop = (await getPart(run.id, "backdrop")) ?? new Uint8Array();
-  const svg = await call("flowers.app.scanning.map_file", {
-    run: await asked(run, camera),
-    backdrop,
-  });
-  download("map.svg", new Blob([svg], { type: "application/octet-stream" }));
-}
-
-async function moveTo(run: RunRow, name: string) {
-  if (!name) return;
-  const settings = await call("flowers.app.scanning.new_camera", { name });
-  await atomically(async () => {
-    const { id: cameraId } = await cameraFor(settings, run.size);
-    const others = await db.flowerRuns.where({ cameraId }).toArray();
-    await changeRun(run.id, { cameraId, first: others.every((other) => other.stamped) });
-    await tidy(run.cameraId);
-  });
+/** A new name for a camera's only recording renames the camera. */
+async function moveTo({ id, cameraId }: RunRow, name: string) {
+  const [history, alone] = [
+    History.of(id),
+    (await db.flowerRuns.where({ cameraId }).count()) === 1,
+  ];
+  if (alone && !(await db.flowerCameras.get({ name })))
+    history.change("camera renamed", db.flowerCameras, cameraId, () => ({ name }));
+  else history.edit("recording moved", () => moveRun(id, name));
 }
 
 export function RunPage({ id }: { id: string }) {
@@ -97,18 +86,14 @@ export function RunPage({ id }: { id: string }) {
       {!run.stamped && <Times {...{ camera, run }} />}
       <ReviewPanel {...{ state, view, run, camera }} />
       <Hours hours={view.hours} />
-      <Downloads cameras={[{ camera, runs: [run] }]}>
-        <button type="button" onClick={() => downloadMap(run, camera).catch(complain)}>
-          Map (SVG)
-        </button>
-      </Downloads>
+      <FlowerDownloads of={[{ camera, runs: [run] }]} />
       <div class="row spread">
         <label class="inline">
           Camera
           <input
-            key={camera.id}
+            key={camera.name}
             defaultValue={camera.name}
-            onChange={(event) => moveTo(run, event.currentTarget.value.trim()).catch(complain)}
+            onChange={({ currentTarget: { value } }) => value.trim() && moveTo(run, value.trim())}
           />
         </label>
         <button type="button" onClick={remove}>

@@ -3,8 +3,7 @@
 import { counted } from "../shell/files";
 import { usePartUrl } from "../shell/PartImage";
 import { numbered } from "../shell/store/parts";
-import type { Reviewing } from "./reviewing";
-import type { Crop, View, Visit } from "./types";
+import type { Reviewing, View, Visit } from "./reviewing";
 
 const [LISTED, CROPS] = [4, 10];
 const WORDS: Record<Visit["status"], string> = {
@@ -22,11 +21,11 @@ function Picture({
   view,
 }: {
   owner: string;
-  crop: Crop;
+  crop: Visit["crops"][number];
   view: View;
 }) {
   const url = usePartUrl(owner, numbered("sheet", sheet));
-  const { crop, columns } = view.sheet;
+  const [crop, columns] = view.sheet;
   const corner = `${(place % columns) * crop} ${Math.floor(place / columns) * crop}`;
   return (
     <svg viewBox={`${corner} ${crop} ${crop}`} aria-hidden="true">

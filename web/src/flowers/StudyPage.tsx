@@ -1,11 +1,11 @@
-import { BackupButton } from "../settings/Backup";
+import { BackupReminder } from "../shell/backups";
 import { picked } from "../shell/drop";
 import { counted, FileButton } from "../shell/files";
 import { useLive } from "../shell/hooks";
 import type { RunRow } from "../shell/store/flowers";
-import { take } from "./batch";
-import { Downloads } from "./Downloads";
+import { FlowerDownloads } from "./FlowerDownloads";
 import { study } from "./records";
+import { take } from "./watching";
 
 export function FootageButtons({ primary = false }) {
   const onFiles = (files: File[]) => take(picked(files));
@@ -78,13 +78,8 @@ export function StudyPage() {
       ))}
       {!!cameras?.length && (
         <>
-          <Downloads cameras={cameras} />
-          <section class="card row spread">
-            <p>
-              Your records are in this browser only, and a browser may clear them. Keep a backup.
-            </p>
-            <BackupButton />
-          </section>
+          <FlowerDownloads of={cameras} />
+          <BackupReminder />
         </>
       )}
     </>

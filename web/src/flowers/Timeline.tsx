@@ -1,5 +1,4 @@
-import type { Reviewing } from "./reviewing";
-import type { View } from "./types";
+import type { Reviewing, View } from "./reviewing";
 
 const WIDTH = 1000;
 

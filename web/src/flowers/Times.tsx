@@ -1,31 +1,45 @@
-/** For footage with no times of its own. */
-import { call } from "../runtime/engine";
-import { complain } from "../shell/notices";
+/** For footage with no times of its own: one recording's, or those that a camera's have by default. */
+import { InputError } from "../runtime/errors";
+import { History } from "../shell/history";
+import { db } from "../shell/store/db";
 import type { CameraRow, RunRow } from "../shell/store/flowers";
-import { changeCamera, changeRun } from "./records";
+import { checked, timeOfDay } from "./records";
 
 export function Times({ camera, run }: { camera: CameraRow; run?: RunRow }) {
-  const own = run && (!run.first || run.start) ? run : undefined;
-  async function save(form: HTMLFormElement) {
+  const { id, interval, start } = run ?? { ...camera, start: timeOfDay(camera.start) };
+  function save(form: HTMLFormElement) {
     const given = new FormData(form);
-    const interval = given.get("interval") ? Number(given.get("interval")) : null;
-    const start = String(given.get("start")).trim() || null;
-    await call("flowers.app.scanning.checked_camera", { camera: { ...camera, interval, start } });
-    await changeCamera(camera, own ? { interval } : { interval, start });
-    if (own) await changeRun(own.id, { start });
+    const times = {
+      interval: given.get("interval") ? Number(given.get("interval")) : null,
+      start: String(given.get("start")).trim() || null,
+    };
+    History.of(id).change(
+      "times changed",
+      db.table(run ? "flowerRuns" : "flowerCameras"),
+      id,
+      () => {
+        if (!run && times.start !== timeOfDay(times.start))
+          throw new InputError(
+            "give a time of day, like 11:00. A date is set on its recording's page",
+          );
+        return checked(camera, times);
+      },
+    );
   }
   return (
     <form
+      key={`${interval} ${start}`}
       class="card stack"
       aria-label="Times"
       onSubmit={(event) => {
         event.preventDefault();
-        save(event.currentTarget).catch(complain);
+        save(event.currentTarget);
       }}
     >
       <p>
-        This footage does not say when its frames were taken. The interval holds for all of{" "}
-        {camera.name}'s recordings. So does the start's time of day, for those named by their date.
+        {run
+          ? "This footage does not say when its frames were taken. What you give here holds for this recording alone."
+          : "These hold for the camera's recordings that have no times of their own. The start needs a recording that is named by its date."}
       </p>
       <div class="fields">
         <label>
@@ -34,15 +48,16 @@ export function Times({ camera, run }: { camera: CameraRow; run?: RunRow }) {
             name="interval"
             type="number"
             step="any"
-            defaultValue={String(camera.interval ?? "")}
+            placeholder={String(camera.interval ?? "")}
+            defaultValue={String(interval ?? "")}
           />
         </label>
         <label>
-          {own ? "Start of this recording" : "Start of the first recording"}
+          {run ? "Start of this recording" : "Start of each day"}
           <input
             name="start"
-            placeholder="2025-05-01 11:00"
-            defaultValue={(own ?? camera).start ?? ""}
+            placeholder={run ? "2025-05-01 11:00" : "11:00"}
+            defaultValue={start ?? ""}
           />
         </label>
       </div>

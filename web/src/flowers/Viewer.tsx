@@ -6,12 +6,9 @@ import { useAnswer } from "../shell/hooks";
 import { PartImage } from "../shell/PartImage";
 import { Stage } from "../shell/Stage";
 import type { CameraRow, RunRow } from "../shell/store/flowers";
-import type { Bytes } from "../shell/store/parts";
 import type { Point } from "../shell/store/schema";
-import { footage } from "./batch";
 import type { Reviewing } from "./reviewing";
-
-type Shown = { jpeg: Bytes | null; problem: string };
+import { footage } from "./watching";
 
 interface Props {
   state: Reviewing;
@@ -24,13 +21,14 @@ interface Props {
 
 export function Viewer({ state, run, camera, length, mark, onMark }: Props) {
   const [own, index, adding] = [footage.value.get(run.id), state.frame.value, state.adding.value];
-  const shown = useAnswer(() => {
-    const given = { run: run.id, folder: own?.folder, index };
-    return own && runJob<Shown>("flowers.app.scanning.frame", { given, files: own.files });
-  }, [own, index]);
+  const [jpeg, problem] =
+    useAnswer(() => {
+      const given = { run: run.id, folder: own?.folder ?? "", index };
+      return own && runJob("flowers.app.scanning.frame", { given, files: own.files });
+    }, [own, index]) ?? [];
   const url = useMemo(
-    () => shown?.jpeg && URL.createObjectURL(new Blob([shown.jpeg], { type: "image/jpeg" })),
-    [shown],
+    () => jpeg && URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" })),
+    [jpeg],
   );
   useEffect(() => () => void (url && URL.revokeObjectURL(url)), [url]);
   const box = useRef<HTMLDivElement>(null);
@@ -68,7 +66,7 @@ export function Viewer({ state, run, camera, length, mark, onMark }: Props) {
           </>
         )}
       </Stage>
-      {shown?.problem && <p class="banner">This frame cannot be shown: {shown.problem}.</p>}
+      {problem && <p class="banner">This frame cannot be shown: {problem}.</p>}
     </div>
   );
 }

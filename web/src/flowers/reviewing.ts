@@ -1,11 +1,18 @@
 /** The state of one run's review. Steps run one after another, so that fast keys act in order. */
 import { signal } from "@preact/signals";
-import { call } from "../runtime/engine";
-import { complain, tell } from "../shell/notices";
+import { call, type Given, type Result } from "../runtime/engine";
+import { History } from "../shell/history";
+import { tell } from "../shell/notices";
 import { db } from "../shell/store/db";
 import type { Review } from "../shell/store/flowers";
 import { asked, changeRun } from "./records";
-import { type Action, type Edit, undecided, type View, type Visit } from "./types";
+
+export type View = Result<"flowers.app.review.view">;
+export type Visit = View["visits"][number];
+type Edit = Given<"flowers.app.review.edit">;
+export type Action = Edit["action"];
+
+export const undecided = ({ status }: Visit) => status === "found" || status === "unsure";
 
 const VERDICTS: Action[] = ["confirmed", "not a bee", "no visit", "lookalikes"];
 
@@ -16,18 +23,15 @@ export class Reviewing {
   /** The first frame of the empty stretch that is being checked. */
   readonly checking = signal<number | null>(null);
   readonly adding = signal(false);
-  readonly earlier = signal<{ review: Review; key: string }[]>([]);
-  private queue: Promise<unknown> = Promise.resolve();
+  readonly history: History;
   private shown = "";
 
-  constructor(private readonly id: string) {}
+  constructor(private readonly id: string) {
+    this.history = History.of(id);
+  }
 
   get visit(): Visit | undefined {
     return this.view.value?.visits.find((visit) => visit.key === this.key.value);
-  }
-
-  private later(step: () => unknown) {
-    this.queue = this.queue.then(step).catch(complain);
   }
 
   /** Brings the view up to date with the database. Gives nothing once the run is deleted. */
@@ -48,20 +52,20 @@ export class Reviewing {
   }
 
   refresh() {
-    this.later(async () => {
+    this.history.inTurn(async () => {
       await this.current();
       if (!this.visit && this.checking.value === null) this.show(this.view.value?.visits[0]);
     });
   }
 
   choose(visit: Visit, frame = visit.first) {
-    this.later(() => {
+    this.history.inTurn(() => {
       [this.key.value, this.frame.value, this.checking.value] = [visit.key, frame, null];
     });
   }
 
   stepVisit(by: number) {
-    this.later(() => {
+    this.history.inTurn(() => {
       const visits = this.view.value?.visits ?? [];
       this.checking.value = null;
       this.show(visits[visits.indexOf(this.visit as Visit) + by] ?? this.visit);
@@ -69,7 +73,7 @@ export class Reviewing {
   }
 
   stepFrame(by: number, frames: number) {
-    this.later(() => {
+    this.history.inTurn(() => {
       this.frame.value = Math.min(Math.max(this.frame.value + by, 0), frames - 1);
     });
   }
@@ -82,37 +86,36 @@ export class Reviewing {
   }
 
   check() {
-    this.later(() => this.offerCheck());
+    this.history.inTurn(() => this.offerCheck());
   }
 
   edit(action: Action, more: Partial<Edit> = {}) {
-    this.later(async () => {
+    this.history.edit("review changed", async () => {
       const [run, key] = [await this.current(), this.key.value];
       const answers = action === "empty" || action === "missed";
       const frame = answers ? this.checking.value : this.frame.value;
       if (!run || frame === null) return;
-      const result = await call("flowers.app.review.edit", { run, action, key, frame, ...more });
-      await changeRun(this.id, { review: result.review });
-      this.earlier.value = [...this.earlier.value.slice(-99), { review: run.review, key }];
+      const [review, next] = await call("flowers.app.review.edit", {
+        run,
+        action,
+        key,
+        frame,
+        ...more,
+      });
+      await changeRun(this.id, { review });
       await this.current();
-      this.key.value = result.key;
+      this.key.value = next;
       this.adding.value = action === "missed";
       if (action === "empty") this.offerCheck();
       else this.checking.value = null;
       const waiting = this.view.value?.visits.find(undecided);
       if (VERDICTS.includes(action) && waiting) this.show(waiting);
-    });
-  }
-
-  undo() {
-    this.later(async () => {
-      const last = this.earlier.value.at(-1);
-      if (!last) return;
-      await changeRun(this.id, { review: last.review });
-      this.earlier.value = this.earlier.value.slice(0, -1);
-      await this.current();
-      this.key.value = last.key;
-      this.show(this.visit ?? this.view.value?.visits[0]);
+      return async () => {
+        await changeRun(this.id, { review: run.review as Review });
+        await this.current();
+        this.key.value = key;
+        this.show(this.visit ?? this.view.value?.visits[0]);
+      };
     });
   }
 }

@@ -1,16 +1,15 @@
 /** The one place that knows the workers. */
 import { signal as observable } from "@preact/signals";
 import { proxy, type Remote, transfer, wrap } from "comlink";
-import { db } from "../shell/store/db";
-import { fromBase64 } from "./base64";
+import type { Calls } from "./calls";
 import type { Core } from "./core.worker";
 import coreUrl from "./core.worker?worker&url";
 import { InputError } from "./errors";
+import type { Release } from "./models";
 import { checkBrowser } from "./needs";
 import { type Packed, pack, unpack } from "./packing";
 import { deviceGigabytes } from "./pictures/limits";
 import pixelsUrl from "./pixels.worker?worker&url";
-import type { Calls, Jobs, Reading } from "./types";
 import type { Feed } from "./video/live";
 
 /** Firefox takes a blob's static imports past the service worker. So messages wait for a dynamic one. */
@@ -50,12 +49,26 @@ function start(): Promise<{ core: Remote<Core> }> {
   });
 }
 
+/** The user's own releases, by stem. */
+type Own = () => Promise<{ id: string; changed: number; read(): Promise<Release> }[]>;
+let ownModels: Own;
 let release: () => void;
 /** Calls may be made at any time. They wait for this. */
 export const started = new Promise<void>((resolve) => {
   release = resolve;
 }).then(start);
-export const startEngine = () => release();
+
+export function startEngine(own: Own): void {
+  ownModels = own;
+  release();
+}
+
+export type Given<Name extends keyof Calls> = Calls[Name]["given"];
+export type Result<Name extends keyof Calls> = Calls[Name]["result"];
+type JobName = {
+  [Name in keyof Calls]: Calls[Name] extends { reported: unknown } ? Name : never;
+}[keyof Calls];
+export type Reported<Name extends JobName> = Calls[Name]["reported"];
 
 function answerOf(packed: Packed) {
   const { value, problem } = unpack(packed);
@@ -63,10 +76,11 @@ function answerOf(packed: Packed) {
   return value;
 }
 
-export async function call<Name extends keyof Calls>(
+/** Calls a plain function in a job's `app` package. */
+export async function call<Name extends Exclude<keyof Calls, JobName>>(
   name: Name,
-  given: Parameters<Calls[Name]>[0],
-): Promise<ReturnType<Calls[Name]>> {
+  given: Given<Name>,
+): Promise<Result<Name>> {
   return answerOf(await (await started).core.call(name, pack(given)));
 }
 
@@ -80,101 +94,61 @@ const held = new Map<string, number>();
 
 /** As a job begins, since another tab or a restored backup may have changed them. */
 async function useOwnModels(core: Remote<Core>) {
-  const own = await db.models.toArray();
+  const own = await ownModels();
   for (const stem of held.keys()) {
     if (own.some(({ id }) => id === stem)) continue;
     await core.useShipped(stem);
     held.delete(stem);
   }
-  for (const { id, changed, metadata, graph } of own) {
-    if (held.get(id) === changed) continue;
-    await core.useRelease(id, { metadata: JSON.parse(metadata), graph: fromBase64(graph) });
+  for (const { id, changed, read } of own) {
+    if (held.get(id) !== changed) await core.useRelease(id, await read());
     held.set(id, changed);
   }
 }
 
-type Guard = <Given, Answer>(
-  step: (given: Given) => Promise<Answer> | Answer,
-) => (given: Given) => Promise<Answer | undefined>;
-
-/** Ends early, without an error, when `signal` aborts. An error from a guarded step ends it too. */
-async function supervised<T>(
-  signal: AbortSignal | undefined,
-  work: (core: Remote<Core>, id: number, guarded: Guard) => Promise<T>,
-): Promise<T | undefined> {
-  // Jobs that overlap keep the models of the first.
-  if (busy.value++ === 0) modelsReady = started.then(({ core }) => useOwnModels(core));
-  try {
-    const [{ core }, id] = [await started, ++lastRun];
-    await modelsReady;
-    if (signal?.aborted) return;
-    let failure: unknown;
-    signal?.addEventListener("abort", () => core.cancel(id));
-    const result = await work(core, id, (step) => async (given) => {
-      try {
-        return await step(given);
-      } catch (error) {
-        failure ??= error;
-        await core.cancel(id);
-      }
-    });
-    if (failure) throw failure;
-    return result;
-  } finally {
-    busy.value--;
-  }
-}
-
-/** A wing job. */
-export async function run<Job extends keyof Jobs>(
-  job: Job,
-  files: Map<string, Blob>,
-  request: Jobs[Job],
-  keep: (reading: Reading) => Promise<void> | void,
-  signal?: AbortSignal,
-): Promise<void> {
-  await supervised(signal, (core, id, guarded) =>
-    core.run(id, job, files, request, proxy(guarded(keep))),
-  );
-}
-
-export interface SceneJob<Report> {
-  /** Its keyword arguments. */
-  given?: object;
-  /** The stems of the models that it runs. Each is fetched and loaded on first use. */
-  models?: string[];
+export interface Options<Name extends JobName> {
+  given: Given<Name>;
   /** By path. */
   files?: Map<string, Blob>;
   camera?: Feed;
   /** Takes each of its reports. The job waits for the answer, and is given it. */
-  onReport?(report: Report): unknown;
+  onReport?(report: Reported<Name>): unknown;
   /** Ends it at its next call to the host, without a value. */
   signal?: AbortSignal;
   /** Makes `host.stopped()` true, so that it can finish in good order. */
   windUp?: AbortSignal;
 }
 
-/** Runs `async def function(host, report, **given)` of `beelens/browser/module.py`. */
-export async function runJob<Value = void, Report = never>(
-  name: `${string}.${string}`,
-  {
-    given = {},
-    models = [],
-    files = new Map(),
-    camera,
-    onReport,
-    signal,
-    windUp,
-  }: SceneJob<Report>,
-): Promise<Value | undefined> {
-  const packed = await supervised(signal, (core, id, guarded) => {
-    const answer = guarded((report: Packed) => onReport?.(unpack(report)));
-    const report = proxy(async (value: Packed) => pack(await answer(value)));
-    const job = { name, given: pack(given), files, models };
-    const result = core.runOnScenes(id, job, report, camera && proxy(camera));
+/** Runs an `async def function(host, report, **given)`. An error in `onReport` ends it. */
+export async function runJob<Name extends JobName>(
+  name: Name,
+  { given, files = new Map(), camera, onReport, signal, windUp }: Options<Name>,
+): Promise<Result<Name> | undefined> {
+  // Jobs that overlap keep the models of the first.
+  if (busy.value++ === 0) modelsReady = started.then(({ core }) => useOwnModels(core));
+  const over = new AbortController();
+  try {
+    const [{ core }, id] = [await started, ++lastRun];
+    await modelsReady;
+    if (signal?.aborted) return;
+    let failure: unknown;
+    const report = async (value: Packed) => {
+      try {
+        return pack(await onReport?.(unpack(value)));
+      } catch (error) {
+        failure ??= error;
+        return pack(await core.cancel(id));
+      }
+    };
+    const running = core.run(id, name, pack(given), files, proxy(report), camera && proxy(camera));
     if (windUp?.aborted) core.windUp(id);
-    windUp?.addEventListener("abort", () => core.windUp(id));
-    return result;
-  });
-  return packed && answerOf(packed);
+    windUp?.addEventListener("abort", () => core.windUp(id), over);
+    signal?.addEventListener("abort", () => core.cancel(id), over);
+    const packed = await running;
+    if (failure) throw failure;
+    return packed && answerOf(packed);
+  } finally {
+    over.abort();
+    busy.value--;
+  }
 }

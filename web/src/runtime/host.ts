@@ -1,135 +1,68 @@
-/** The browser's side of `beelens/core/ports.py`. It shares the work out among the pixel workers. */
-import { type Remote, transfer } from "comlink";
+/** The browser's side of `Host` in `beelens/core/ports.py`, for one job. */
 import { asInputError, InputError } from "./errors";
-import type { Outputs } from "./inference";
-import { memoryBudget } from "./pictures/limits";
-import type { Pixels } from "./pixels.worker";
-import type { Size, View } from "./views";
+import { notStored } from "./models";
+import { KeptPixels, OpenScene, type Scope } from "./open-scene";
+import type { Pool } from "./pool";
+import { type Feed, LiveVideo } from "./video/live";
+import { openVideo } from "./video/open";
 
-/** Several large scans at once would gain little, and take much memory. */
-const MAX_OPEN_BYTES = 450e6;
-
-export class Pool {
-  private readonly pictures: number[];
-  private readonly calls = new Map<Remote<Pixels>, number>();
-  private openBytes = 0;
-  private waiting: (() => void)[] = [];
-  private lastId = 0;
-
-  constructor(readonly workers: Remote<Pixels>[]) {
-    this.pictures = workers.map(() => 0);
-  }
-
-  newId = () => ++this.lastId;
-
-  /** The worker with the fewest calls under way. */
-  idlest(): Remote<Pixels> {
-    const calls = this.workers.map((worker) => this.calls.get(worker) ?? 0);
-    return this.workers[calls.indexOf(Math.min(...calls))];
-  }
-
-  on<T>(worker: Remote<Pixels>, call: (worker: Remote<Pixels>) => Promise<T>): Promise<T> {
-    const count = (step: number) => this.calls.set(worker, (this.calls.get(worker) ?? 0) + step);
-    count(1);
-    return call(worker).finally(() => count(-1));
-  }
-
-  async open(file: Blob, signal: AbortSignal): Promise<OpenPicture> {
-    const place = this.pictures.indexOf(Math.min(...this.pictures));
-    const [owner, id] = [this.workers[place], this.newId()];
-    let reserved = 0;
-    this.pictures[place]++;
-    const close = async () => {
-      this.pictures[place]--;
-      this.openBytes -= reserved;
-      for (const wake of this.waiting.splice(0)) wake();
-      await owner.close(id);
-    };
-    try {
-      const { size, hold, bytes } = await owner.open(id, file);
-      while (
-        this.openBytes > 0 &&
-        this.openBytes + bytes > Math.min(MAX_OPEN_BYTES, memoryBudget())
-      ) {
-        await new Promise<void>((wake) => this.waiting.push(wake));
-      }
-      reserved = Math.ceil(bytes);
-      this.openBytes += reserved;
-      if (hold) await owner.hold(id);
-      return new OpenPicture(this.workers, owner, id, size, !hold, signal, close);
-    } catch (error) {
-      await close();
-      throw error;
-    }
-  }
-}
-
-export class OpenPicture {
-  constructor(
-    private readonly workers: Remote<Pixels>[],
-    private readonly owner: Remote<Pixels>,
-    private readonly id: number,
-    readonly size: Size,
-    readonly streamed: boolean,
-    private readonly signal: AbortSignal,
-    readonly close: () => Promise<void>,
-  ) {}
-
-  prepare = (regions: string) => this.owner.prepare(this.id, JSON.parse(regions));
-  take = (view: View) => this.owner.take(this.id, view);
-  run = (model: string, views: string) => this.use(model, JSON.parse(views)) as Promise<Outputs[]>;
-  jpegs = (views: View[]) => this.use(null, views) as Promise<ArrayBuffer[]>;
-
-  private async use(model: string | null, views: View[]) {
-    this.signal.throwIfAborted();
-    if (views.length <= 2) return this.owner.takeAndUse(this.id, model, views);
-    await this.owner.prepare(
-      this.id,
-      views.map((view) => view.region),
-    );
-    const results: (Outputs | ArrayBuffer)[] = [];
-    const queue = views.entries();
-    // Two lanes per worker, so that its next view is taken while it works on the last.
-    const lanes = [...this.workers, ...this.workers].map(async (worker) => {
-      for (const [place, view] of queue) {
-        this.signal.throwIfAborted();
-        const grey = await this.take(view);
-        results[place] = await worker.use(model, transfer(grey, [grey.data.buffer]));
-      }
-    });
-    await Promise.all(lanes);
-    return results;
-  }
-}
-
-/** One batch of files. `beelens/browser/host.py` calls it. */
-export class Files {
+export class Host {
   readonly concurrency: number;
+  readonly control = new AbortController();
+  /** The user has asked the job to wind up. */
+  stopped = false;
+  private readonly scope: Scope;
 
   constructor(
-    protected readonly pool: Pool,
-    readonly metadata: Record<string, object>,
+    private readonly pool: Pool,
+    private readonly releases: Map<string, object>,
     private readonly files: Map<string, Blob>,
-    protected readonly signal: AbortSignal,
+    private readonly camera?: Feed,
   ) {
     this.concurrency = 2 * pool.workers.length;
+    this.scope = { pool, signal: this.control.signal, open: new Set() };
   }
 
-  protected file(path: string): Blob {
-    this.signal.throwIfAborted();
+  private file(path: string): Blob {
+    this.scope.signal.throwIfAborted();
     const file = this.files.get(path);
     if (!file) throw new InputError("it is not among the files that were chosen");
     return file;
   }
 
+  release = (model: string) => this.releases.get(model) ?? notStored();
   size = (path: string) => this.files.get(path)?.size ?? 0;
-  read = async (path: string, start = 0, count = Number.MAX_SAFE_INTEGER) =>
+  read = async (path: string, start: number, count: number) =>
     this.file(path)
       .slice(Number(start), Number(start) + count)
       .arrayBuffer()
       .catch((error) => Promise.reject(asInputError(error)));
-}
 
-export class Host extends Files {
-  open = async (path: string) => this.pool.open(this.file(path), this.signal);
+  open = async (path: string) => this.pool.open(this.file(path), this.scope.signal);
+  openScene = async (path: string) => new OpenScene(this.scope, { file: this.file(path) }).decode();
+  openVideo = async (path: string) =>
+    this.camera ? LiveVideo.open(this.scope, this.camera) : openVideo(this.scope, this.file(path));
+
+  async run(model: string, ...stack: KeptPixels[]) {
+    this.scope.signal.throwIfAborted();
+    const planes = stack.map((kept) => kept.planes);
+    return this.pool.on(this.pool.idlest(), (worker) => worker.infer(model, planes));
+  }
+
+  async combine(model: string, ...stack: KeptPixels[]) {
+    this.scope.signal.throwIfAborted();
+    const [{ pool }, planes] = [this, stack.map((kept) => kept.planes)];
+    return new KeptPixels(
+      pool,
+      await pool.on(pool.idlest(), (worker) => worker.combine(model, planes)),
+    );
+  }
+
+  windUp() {
+    this.stopped = true;
+  }
+
+  close() {
+    for (const thing of this.scope.open) thing.close();
+  }
 }

@@ -1,6 +1,7 @@
 /** The models of one pixel worker. */
 import wasm from "onnxruntime-web/ort-wasm-simd-threaded.wasm?url";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
+import { checkedGraph, notStored, type Release } from "./models";
 import type { Grey } from "./views";
 
 // Threads within a graph need headers that static hosts do not set. Workers need none.
@@ -10,7 +11,7 @@ env.wasm.wasmPaths = { wasm: new URL(wasm, import.meta.url).href };
 export type Outputs = Record<string, Float32Array>;
 
 const UNIT = Float32Array.from({ length: 256 }, (_, level) => level / 255);
-const sessions = new Map<string, InferenceSession>();
+const models = new Map<string, Release & { session?: Promise<InferenceSession> }>();
 let scratch = new Float32Array(1 << 18);
 let running: Promise<unknown> = Promise.resolve();
 
@@ -21,12 +22,25 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-export const load = (model: string, graph: Uint8Array) =>
-  inTurn(async () => {
-    const old = sessions.get(model);
-    sessions.set(model, await InferenceSession.create(graph));
-    await old?.release();
-  });
+export function offer(model: string, release: Release): void {
+  models.get(model)?.session?.then(
+    (old) => inTurn(() => old.release()),
+    () => {},
+  );
+  models.set(model, release);
+}
+
+/** Made at first use, since the largest takes seconds and much memory. */
+function sessionOf(model: string): Promise<InferenceSession> {
+  const own = models.get(model) ?? notStored();
+  own.session ??= checkedGraph(model, own)
+    .then((graph) => inTurn(() => InferenceSession.create(graph)))
+    .catch((error) => {
+      own.session = undefined;
+      throw error;
+    });
+  return own.session;
+}
 
 function toUnit(levels: Uint8Array, values: Float32Array) {
   const unit = UNIT;
@@ -34,14 +48,14 @@ function toUnit(levels: Uint8Array, values: Float32Array) {
 }
 
 /** `stack` has pictures of one size, each as one plane or three. */
-export function tensors(model: string, stack: Grey[][]) {
+async function tensors(model: string, stack: Grey[][]) {
+  const session = await sessionOf(model);
   return inTurn(() => {
     const [planes, { width, height }] = [stack.flat(), stack[0][0]];
     const count = planes.length * width * height;
     if (count > scratch.length) scratch = new Float32Array(count);
     for (const [i, { data }] of planes.entries()) toUnit(data, scratch.subarray(i * data.length));
     const shape = [stack.length, stack[0].length, height, width];
-    const session = sessions.get(model) as InferenceSession;
     return session.run({ [session.inputNames[0]]: new Tensor(scratch.subarray(0, count), shape) });
   });
 }

@@ -1,9 +1,9 @@
 /** The core worker's handles on colour pixels. `beelens/browser/scenes.py` calls them. */
 import { type Remote, transfer } from "comlink";
-import type { Pool } from "./host";
 import type { Outputs } from "./inference";
 import type { Origin } from "./pictures/scene";
 import type { Pixels } from "./pixels.worker";
+import type { Pool } from "./pool";
 import type { Grey, Size, View } from "./views";
 
 /** What one job has open. It is all closed when the job ends, however it ends. */

@@ -1,9 +1,9 @@
 /** One of these runs per core. It decodes pictures, takes their views, and runs the models. */
 import { expose, transfer } from "comlink";
 import { asInputError } from "./errors";
-import { combine, infer, load, type Outputs } from "./inference";
+import { combine, infer, type Outputs, offer } from "./inference";
 import { toJpeg } from "./jpeg-out";
-import { checkSize } from "./pictures/limits";
+import { checkSize, mostPixels } from "./pictures/limits";
 import { openSource } from "./pictures/open";
 import { displayedSize } from "./pictures/orientation";
 import { Picture } from "./pictures/picture";
@@ -43,7 +43,8 @@ const use = (model: string | null, ...planes: Grey[]): Promise<Outputs | ArrayBu
   model ? infer(model, [planes]) : toJpeg(planes);
 
 const pixels = {
-  load,
+  offer,
+  limit: (given: typeof mostPixels) => void Object.assign(mostPixels, given),
   infer,
   combine: async (model: string, stack: Grey[][]) => moved(await combine(model, stack)),
 

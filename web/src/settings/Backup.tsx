@@ -1,40 +1,9 @@
-import { type Remote, wrap } from "comlink";
 import { useState } from "preact/hooks";
-import { spawn } from "../runtime/engine";
-import { counted, download, FileButton } from "../shell/files";
+import { BackupButton, inWorker } from "../shell/backups";
+import { counted, FileButton } from "../shell/files";
 import { useAnswer } from "../shell/hooks";
 import { complain, tell } from "../shell/notices";
-import type { Backups } from "../shell/store/backup.worker";
-import backupUrl from "../shell/store/backup.worker?worker&url";
 import { wipe } from "../shell/store/db";
-
-let worker: { backups: Remote<Backups>; broken: Promise<never> } | undefined;
-
-/** The worker stays, since a blob may not outlast the one that made it. */
-function inWorker<T>(work: (backups: Remote<Backups>) => Promise<T>): Promise<T> {
-  if (!worker) {
-    let failed: (error: Error) => void;
-    const broken = new Promise<never>((_, reject) => {
-      failed = reject;
-    });
-    worker = { backups: wrap<Backups>(spawn(backupUrl, (error) => failed(error))), broken };
-  }
-  return Promise.race([work(worker.backups), worker.broken]);
-}
-
-export function BackupButton() {
-  const [busy, setBusy] = useState(false);
-  async function backUp() {
-    setBusy(true);
-    const content = await inWorker((backups) => backups.write()).finally(() => setBusy(false));
-    download(`beelens-backup-${new Date().toISOString().slice(0, 10)}.zip`, content);
-  }
-  return (
-    <button type="button" disabled={busy} onClick={backUp}>
-      {busy ? "Backing up…" : "Back up everything"}
-    </button>
-  );
-}
 
 export function Backup() {
   const [busy, setBusy] = useState(false);

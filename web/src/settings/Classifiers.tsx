@@ -1,36 +1,38 @@
-import { toBase64 } from "../runtime/base64";
-import { call } from "../runtime/engine";
-import { bytesOf } from "../runtime/pictures/source";
-import type { Encoded } from "../runtime/types";
+import { runJob } from "../runtime/engine";
 import { FileButton } from "../shell/files";
 import { complain, tell } from "../shell/notices";
-import { changeSetting } from "../shell/store/db";
+import { atomically, changeSetting, db } from "../shell/store/db";
+import { type Bytes, putPart } from "../shell/store/parts";
 
-// More than the core accepts, so that it is the one to refuse, without a huge file being read.
-const READ_BYTES = 11e6;
-
-const without = (name: string) => (all: Encoded[]) => all.filter((other) => other.name !== name);
+/** Without bytes, it is removed. */
+const store = (name: string, bytes?: Bytes) =>
+  atomically(async () => {
+    await changeSetting("classifiers", (old) =>
+      old.filter((other) => other !== name).concat(bytes ? name : []),
+    );
+    await (bytes ? putPart("classifiers", name, bytes) : db.parts.delete(["classifiers", name]));
+  });
 
 async function add([file]: File[]) {
-  const classifier = { name: file.name, base64: toBase64(await bytesOf(file, 0, READ_BYTES)) };
+  const [{ name }, files] = [file, new Map([[file.name, file]])];
   try {
-    const classes = await call("classes", classifier);
-    await changeSetting("classifiers", (old) => [...without(file.name)(old), classifier]);
+    const classes = (await runJob("wings.app.calls.classes", { given: { name }, files })) ?? [];
+    await store(name, new Uint8Array(await file.arrayBuffer()));
     tell(`Loaded, with the classes ${classes.join(", ")}.`);
   } catch (error) {
     complain(error, file.name);
   }
 }
 
-export function Classifiers({ classifiers }: { classifiers: Encoded[] }) {
+export function Classifiers({ classifiers }: { classifiers: string[] }) {
   return (
     <section class="card">
       <h2>IdentiFly classifiers</h2>
       <p>Each colony's report also gives the answer of every .dw.xml file that you load.</p>
-      {classifiers.map(({ name }) => (
+      {classifiers.map((name) => (
         <p key={name} class="row">
           {name}
-          <button type="button" onClick={() => changeSetting("classifiers", without(name))}>
+          <button type="button" onClick={() => store(name)}>
             Remove
           </button>
         </p>

@@ -20,14 +20,14 @@ async function change(
   input: HTMLInputElement,
   edited: Standard[],
 ) {
-  const standard = (await call("standards", { edited })).find(
+  const standard = (await call("wings.app.calls.standards", { edited })).find(
     (each) => each.name === name,
   ) as Standard;
   const limits = standard[index].with(end, input.valueAsNumber);
-  const changed = { ...standard, source: "the user's own", [index]: limits };
+  const changed = { ...standard, source: "", [index]: limits };
   try {
     if (Number.isNaN(input.valueAsNumber)) throw new Error("a limit must be a number");
-    await call("standards", { edited: [changed] });
+    await call("wings.app.calls.standards", { edited: [changed] });
     await changeSetting("edited", (old) => [...without(name, old), changed]);
   } catch (error) {
     input.valueAsNumber = standard[index][end];
@@ -36,7 +36,7 @@ async function change(
 }
 
 export function Limits({ edited }: { edited: Standard[] }) {
-  const standards = useAnswer(() => call("standards", { edited }), [edited]);
+  const standards = useAnswer(() => call("wings.app.calls.standards", { edited }), [edited]);
   return (
     <section class="card">
       <h2>Breeding limits</h2>

@@ -1,11 +1,11 @@
-import { toBase64 } from "../runtime/base64";
 import { started } from "../runtime/engine";
 import { InputError } from "../runtime/errors";
-import { checkedRelease } from "../runtime/models";
+import { checkedGraph } from "../runtime/models";
 import { FileButton } from "../shell/files";
 import { useLive } from "../shell/hooks";
 import { complain, tell } from "../shell/notices";
 import { db } from "../shell/store/db";
+import { addModel, deleteModel } from "../shell/store/models";
 
 /** By stem: what the model is for, and an input that it must take. */
 const KINDS: Record<string, { job: string; shape: number[] }> = {
@@ -26,12 +26,15 @@ async function use(files: File[]) {
   if (graph.size + text.size > MAX_BYTES) {
     throw new InputError(`a model may be ${MAX_BYTES / 1e6} MB at most`);
   }
-  const release = await checkedRelease(stem, await graph.arrayBuffer(), await text.text());
+  const [metadata, bytes] = [await text.text(), new Uint8Array(await graph.arrayBuffer())];
+  const release = { metadata: JSON.parse(metadata), graph: bytes };
+  if (typeof release.metadata?.version !== "string")
+    throw new Error(`${stem}.json gives no version`);
+  await checkedGraph(stem, release);
   const { core } = await started;
   await core.useRelease("trial", release);
   await core.time("trial", KINDS[stem].shape, 1);
-  const metadata = JSON.stringify(release.metadata);
-  await db.models.put({ id: stem, changed: Date.now(), metadata, graph: toBase64(release.graph) });
+  await addModel(stem, metadata, bytes);
   tell("New results are made with your model. Earlier ones stay as they are.");
 }
 
@@ -44,7 +47,7 @@ export function Models() {
       {own.map(({ id, metadata }) => (
         <p key={id} class="row">
           {KINDS[id]?.job}: {JSON.parse(metadata).version}
-          <button type="button" onClick={() => db.models.delete(id)}>
+          <button type="button" onClick={() => deleteModel(id)}>
             Use the built-in one
           </button>
         </p>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Size } from "../runtime/views";
 import { getPart } from "./store/parts";
 
@@ -15,16 +15,28 @@ export function usePartUrl(owner: string, name: string): string | undefined {
   return url;
 }
 
-/** Inside an SVG, stretched to `size`, with pixel centres at whole numbers. */
-export function PartImage({ owner, name, size }: { owner: string; name: string; size: Size }) {
-  const url = usePartUrl(owner, name);
+interface Props {
+  owner: string;
+  name?: string;
+  size: Size;
+}
+
+/** In an SVG, stretched to `size`, with pixel centres at whole numbers. It loads near the screen. */
+export function PartImage({ owner, name = "picture", size }: Props) {
+  const [element, [near, setNear]] = [useRef<SVGImageElement>(null), useState(false)];
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && setNear(true),
+      { rootMargin: "400px" },
+    );
+    observer.observe(element.current?.ownerSVGElement as Element);
+    return () => observer.disconnect();
+  }, []);
   return (
     <image
-      href={url}
-      x={-0.5}
-      y={-0.5}
-      width={size[0]}
-      height={size[1]}
+      ref={element}
+      href={usePartUrl(near ? owner : "", name)}
+      {...{ x: -0.5, y: -0.5, width: size[0], height: size[1] }}
       preserveAspectRatio="none"
     />
   );

@@ -1,7 +1,7 @@
 import { useLive } from "../shell/hooks";
-import { changeColony } from "../shell/store/colonies";
 import { db } from "../shell/store/db";
 import { CASTES, type ColonyDetails, type ColonyRow } from "../shell/store/schema";
+import { changeColony } from "./store";
 
 /** Each keystroke is saved. A field follows the stored value only while it is not being typed in. */
 export function ColonyDetailsForm({ colony }: { colony: ColonyRow }) {

@@ -1,19 +1,19 @@
 import { call } from "../runtime/engine";
 import { counted } from "../shell/files";
-import { useAnswer, useKeys, useLive } from "../shell/hooks";
+import { useAnswer, useLive } from "../shell/hooks";
+import { PartImage } from "../shell/PartImage";
 import { go } from "../shell/route";
-import { deleteColony, recordOf, wingsOf } from "../shell/store/colonies";
 import { db, readSettings } from "../shell/store/db";
+import { partsOf } from "../shell/store/parts";
 import type { SheetRow, WingRow } from "../shell/store/schema";
 import { ColonyDetailsForm } from "./ColonyDetailsForm";
-import { Downloads } from "./Downloads";
-import { undo } from "./edits";
 import { IntakeButtons } from "./Intake";
 import { awaitsReview, type Described, worstFirst } from "./order";
 import { SheetMark } from "./SheetMark";
 import { StandardPicker } from "./StandardPicker";
-import { StoredImage } from "./StoredImage";
+import { deleteColony, recordOf, wingsOf } from "./store";
 import { titleOf, WingCard } from "./WingCard";
+import { WingDownloads } from "./WingDownloads";
 import { WingList } from "./WingList";
 
 /** So many single wings stand at the top, where a sheet would. */
@@ -45,7 +45,7 @@ function Sheet({
     <figure class="card sheet">
       <svg viewBox={`0 0 ${preview.size.join(" ")}`}>
         <title>{path}</title>
-        <StoredImage id={id} image={preview} />
+        <PartImage owner={id} size={preview.size} />
         {wings.map((wing) => (
           <a
             key={wing.id}
@@ -78,13 +78,19 @@ function Sheet({
 export function ColonyPage({ id }: { id: string }) {
   const data = useLive(() => load(id), [id]);
   const settings = useLive(readSettings, []);
-  const report = useAnswer(() => {
+  const report = useAnswer(async () => {
     if (!data?.colony || !settings) return undefined;
     const links = data.wings.map((wing) => `#/wing/${wing.id}`);
-    return call("report", { colony: recordOf(data.colony, data.wings), links, ...settings });
+    const own = await partsOf("classifiers").toArray();
+    const classifiers = Object.fromEntries(own.map(({ name, bytes }) => [name, bytes]));
+    return call("wings.app.calls.report", {
+      colony: recordOf(data.colony, data.wings),
+      links,
+      ...settings,
+      classifiers,
+    });
   }, [data, settings]);
   const ordered = useAnswer(() => data && worstFirst(data.wings), [data]);
-  useKeys({ undo });
   if (!data || !settings) return null;
   const { colony, sheets } = data;
   if (!colony) return <h1>This colony is no longer here.</h1>;
@@ -122,7 +128,7 @@ export function ColonyPage({ id }: { id: string }) {
           <div class="banner row spread">
             <p>
               {counted(waiting.length, "wing needs", "wings need")} a look, and will count once you
-              confirm. {waiting[0].wing.record.reason}
+              confirm. {waiting[0].description?.reason}
             </p>
             <a class="button primary" href={`#/wing/${waiting[0].wing.id}`}>
               Review
@@ -140,9 +146,9 @@ export function ColonyPage({ id }: { id: string }) {
         <button type="button" disabled={!report} onClick={() => print()}>
           Print report
         </button>
-        <Downloads colonies={[colony]} />
         <IntakeButtons into={colony} />
       </div>
+      <WingDownloads colonies={[colony]} />
       <section class="card screen-only" aria-label="Records">
         <ColonyDetailsForm colony={colony} />
       </section>

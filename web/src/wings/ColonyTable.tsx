@@ -1,16 +1,14 @@
 /** All colonies side by side, best first. */
-import { computed } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { call } from "../runtime/engine";
-import type { Spread, Summary } from "../runtime/types";
 import { useAnswer, useLive } from "../shell/hooks";
 import { byName } from "../shell/store/colonies";
 import { db } from "../shell/store/db";
 import type { ColonyRow, Settings } from "../shell/store/schema";
-import { batch } from "./batch";
-import { Downloads, save } from "./Downloads";
+import { measuring } from "./measuring";
 import { StandardPicker } from "./StandardPicker";
-import { summaryOf } from "./summaries";
+import { type Summary, summaryOf } from "./summaries";
+import { WingDownloads } from "./WingDownloads";
 
 const COLUMNS = [
   ["cubital_index", "Cubital index", 2],
@@ -19,9 +17,7 @@ const COLUMNS = [
 ] as const;
 type Index = (typeof COLUMNS)[number][0];
 
-const measuring = computed(() => batch.value?.state === "running");
-
-function Mean({ spread, decimals }: { spread?: Spread; decimals: number }) {
+function Mean({ spread, decimals }: { spread?: Summary["spreads"][string]; decimals: number }) {
   const [mean, low, high] = [spread?.mean, spread?.low, spread?.high].map((value) =>
     value?.toFixed(decimals).replace("-", "−"),
   );
@@ -40,13 +36,13 @@ function Mean({ spread, decimals }: { spread?: Spread; decimals: number }) {
 async function ranked(colonies: ColonyRow[], { standard, edited }: Settings) {
   const all = await Promise.all(colonies.map((colony) => summaryOf(colony.id, edited)));
   const [rows, summaries] = [colonies.filter((_, i) => all[i]), all.filter((summary) => !!summary)];
-  const ranking = await call("rank", { summaries, standard });
+  const ranking = await call("wings.app.calls.rank", { summaries, standard });
   const lines = ranking.places.map((place) => ({
     ...place,
     colony: rows[place.index],
     summary: summaries[place.index],
   }));
-  return { standard: ranking.standard, summaries, lines };
+  return { standard: ranking.standard, lines };
 }
 
 interface Line {
@@ -166,24 +162,7 @@ export function ColonyTable({ colonies, settings }: { colonies: ColonyRow[]; set
         Under each mean is its 95% confidence interval. Of two colonies with the same share, the one
         with more wings ranks higher.
       </p>
-      <div class="row">
-        <button
-          type="button"
-          disabled={!result}
-          onClick={async () =>
-            result &&
-            save(
-              await call("colonies_file", {
-                summaries: result.summaries,
-                standard: settings.standard,
-              }),
-            )
-          }
-        >
-          Download ranking
-        </button>
-        <Downloads colonies={shown} />
-      </div>
+      <WingDownloads colonies={shown} />
     </section>
   );
 }

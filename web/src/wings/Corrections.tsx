@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { call } from "../runtime/engine";
 import { toPicture } from "../shell/affine";
 import { useAnswer } from "../shell/hooks";
+import { db } from "../shell/store/db";
 import type { Point, WingRecord, WingRow } from "../shell/store/schema";
 import { setLandmarks } from "./edits";
 import { LandmarkEditor, Magnifier } from "./LandmarkEditor";
@@ -20,7 +21,10 @@ export function Corrections({ wing }: { wing: WingRow }) {
   const record = moving
     ? { ...wing.record, landmarks: wing.record.landmarks.with(moving.index, moving.place) }
     : wing.record;
-  const description = useAnswer(() => call("describe", { wings: [record] }), [wing, moving])?.[0];
+  const description = useAnswer(
+    () => call("wings.app.calls.describe", { wings: [record] }),
+    [wing, moving],
+  )?.[0];
   useEffect(
     () =>
       setMoving((now) =>
@@ -50,9 +54,10 @@ export function Corrections({ wing }: { wing: WingRow }) {
   const points = pointsOn(crop, record);
   const point = points[selected];
   const save = (index: number, place: Place) =>
-    setLandmarks(id, new Map([[index, place]])).catch((error) => {
-      setMoving(null);
-      throw error;
+    setLandmarks(wing, new Map([[index, place]])).then(async () => {
+      // If it could not be saved, the landmark goes back.
+      if (`${(await db.wings.get(id))?.record.landmarks[index]}` !== `${place}`)
+        setMoving((now) => (now?.place === place ? null : now));
     });
 
   const move = (index: number, to: Point, done: boolean) => {
@@ -62,7 +67,7 @@ export function Corrections({ wing }: { wing: WingRow }) {
   };
 
   async function restore() {
-    const typical = await call("expected", { wing: record });
+    const typical = await call("wings.app.calls.expected", { wing: record });
     if (original[selected][0] !== null) save(selected, original[selected]);
     else if (typical) save(selected, typical[selected]);
   }
@@ -105,7 +110,7 @@ export function Corrections({ wing }: { wing: WingRow }) {
           <button
             type="button"
             disabled={!record.corrected}
-            onClick={() => setLandmarks(id, new Map(original.entries()))}
+            onClick={() => setLandmarks(wing, new Map(original.entries()))}
           >
             Reset all
           </button>

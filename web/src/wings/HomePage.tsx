@@ -1,12 +1,12 @@
 import { fetchBytes } from "../runtime/models";
-import { BackupButton } from "../settings/Backup";
+import { BackupReminder } from "../shell/backups";
 import { picked } from "../shell/drop";
 import { useLive } from "../shell/hooks";
-import { wingColonies } from "../shell/store/colonies";
 import { readSettings } from "../shell/store/db";
-import { measure } from "./batch";
 import { ColonyTable } from "./ColonyTable";
 import { IntakeButtons } from "./Intake";
+import { measure } from "./measuring";
+import { wingColonies } from "./store";
 
 async function trySample() {
   measure(picked([new File([await fetchBytes("sample.jpg")], "Sample of drawn wings.jpg")]));
@@ -47,12 +47,7 @@ export function HomePage() {
       {!!colonies?.length && settings && (
         <>
           <ColonyTable colonies={colonies} settings={settings} />
-          <section class="card row spread">
-            <p>
-              Your records are in this browser only, and a browser may clear them. Keep a backup.
-            </p>
-            <BackupButton />
-          </section>
+          <BackupReminder />
         </>
       )}
     </>

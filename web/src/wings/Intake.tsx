@@ -4,7 +4,7 @@ import { type Drop, DropTarget, picked } from "../shell/drop";
 import { FileButton } from "../shell/files";
 import { go } from "../shell/route";
 import type { ColonyRow } from "../shell/store/schema";
-import { measure } from "./batch";
+import { measure } from "./measuring";
 
 export function WingDrops() {
   const onDrop = (drop: Drop) => {

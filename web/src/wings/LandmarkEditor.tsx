@@ -1,9 +1,9 @@
 /** A wing's crop with landmarks to drag by finger, mouse or arrow keys. All places are crop pixels. */
 import { useRef } from "preact/hooks";
 import { ARROWS, REACH, SLOP } from "../shell/Handles";
+import { PartImage } from "../shell/PartImage";
 import { pointerAt, Stage } from "../shell/Stage";
 import type { Image, Point } from "../shell/store/schema";
-import { StoredImage } from "./StoredImage";
 
 const MAGNIFIED = 56;
 
@@ -102,7 +102,7 @@ export function LandmarkEditor({ id, crop, points, doubtful, selected, onSelect,
     >
       {(unit) => (
         <>
-          <StoredImage id={id} image={crop} />
+          <PartImage owner={id} size={crop.size} />
           {/* biome-ignore lint/a11y/noStaticElementInteractions: each landmark in it takes the keyboard */}
           <g
             onPointerDown={press}
@@ -127,7 +127,7 @@ export function Magnifier({ id, crop, point }: { id: string; crop: Image; point:
       viewBox={`${x - MAGNIFIED / 2} ${y - MAGNIFIED / 2} ${MAGNIFIED} ${MAGNIFIED}`}
     >
       <title>The selected landmark, magnified</title>
-      <StoredImage id={id} image={crop} />
+      <PartImage owner={id} size={crop.size} />
       <path d={`M${x - 8} ${y}h6m4 0h6M${x} ${y - 8}v6m0 4v6M${x} ${y}h0`} />
     </svg>
   );

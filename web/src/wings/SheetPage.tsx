@@ -1,19 +1,20 @@
 /** Adding a wing that was missed: the user points at its two ends. */
 import { useState } from "preact/hooks";
-import { run } from "../runtime/engine";
-import type { Reading } from "../runtime/types";
+import { runJob } from "../runtime/engine";
 import { toPicture } from "../shell/affine";
 import { FileButton } from "../shell/files";
 import { useKeys, useLive } from "../shell/hooks";
-import { complain } from "../shell/notices";
+import { complain, tell } from "../shell/notices";
+import { PartImage } from "../shell/PartImage";
 import { go } from "../shell/route";
 import { Stage } from "../shell/Stage";
-import { addWings, newColony } from "../shell/store/colonies";
+import { newColony } from "../shell/store/colonies";
 import { db } from "../shell/store/db";
+import { fingerprint, sameFile } from "../shell/store/fingerprint";
 import type { Point } from "../shell/store/schema";
-import { isOriginal, originals } from "./batch";
+import { originals } from "./measuring";
 import { SheetMark } from "./SheetMark";
-import { StoredImage } from "./StoredImage";
+import { addWings } from "./store";
 
 const PROMPTS = ["Tap the missed wing's tip.", "Now tap its base, the narrow end.", "Measuring…"];
 
@@ -37,23 +38,27 @@ export function SheetPage({ id, colonyId = "" }: { id: string; colonyId?: string
     if (!sheet || !preview || !file || ends.length > 1 || `${at}` === `${ends[0]}`) return;
     setEnds([...ends, at]);
     if (!ends.length) return;
-    const number = 1 + Math.max(0, ...wings.map((wing) => wing.record.number));
-    const request = {
-      path: sheet.path,
-      ends: [ends[0], at].map(toPicture(preview.toPicture)),
-      number,
-    };
-    const into = colony ?? newColony(file.name);
-    const keep = async (reading: Reading) => {
-      if (reading.problem) return complain(reading.problem, file.name);
-      const [wing] = await addWings(id, reading.wings, () => into);
-      go("wing", wing.id);
-    };
-    await run("add_wing", new Map([[sheet.path, file]]), request, keep).finally(() => setEnds([]));
+    const [{ path }, known] = [sheet, wings.map((wing) => wing.record)];
+    const found = await runJob("wings.app.measuring.add_wing", {
+      given: { path, known, ends: [ends[0], at].map(toPicture(preview.toPicture)) },
+      files: new Map([[path, file]]),
+    }).catch((error) => complain(error, file.name));
+    setEnds([]);
+    if (typeof found === "number") {
+      tell("That wing is measured already.");
+      go("wing", wings[found].id);
+    } else if (found) {
+      const into = colony ?? newColony(file.name);
+      go("wing", (await addWings(id, [found], () => into))[0].id);
+    }
   }
 
   async function choose([chosen]: File[]) {
-    if (!sheet || !(await isOriginal(sheet, chosen)))
+    const given = { paths: [chosen.name], folders: [] };
+    const files = new Map([[chosen.name, chosen]]);
+    const found = await runJob("wings.app.measuring.discover", { given, files });
+    const print = await fingerprint(chosen.name, chosen, found?.files[0]?.[1]);
+    if (!sheet || !sameFile(sheet.fingerprint, print))
       return complain("it is not the same file", chosen.name);
     originals.set(id, chosen);
     setFile(chosen);
@@ -96,7 +101,7 @@ export function SheetPage({ id, colonyId = "" }: { id: string; colonyId?: string
       <Stage size={preview.size} label={sheet.path} follow={cursor} onTap={point}>
         {(unit) => (
           <>
-            <StoredImage id={id} image={preview} />
+            <PartImage owner={id} size={preview.size} />
             {wings.map((wing) => (
               <SheetMark key={wing.id} wing={wing} preview={preview} size={16 * unit} />
             ))}

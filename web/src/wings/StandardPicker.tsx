@@ -4,7 +4,7 @@ import { changeSetting } from "../shell/store/db";
 import type { Settings } from "../shell/store/schema";
 
 export function StandardPicker({ settings: { standard, edited } }: { settings: Settings }) {
-  const standards = useAnswer(() => call("standards", { edited }), []);
+  const standards = useAnswer(() => call("wings.app.calls.standards", { edited }), []);
   const names = standards?.map(({ name }) => name) ?? (standard ? [standard] : []);
   return (
     <label class="inline">

@@ -1,8 +1,10 @@
 import type { ComponentChildren } from "preact";
-import type { Description } from "../runtime/types";
+import type { Result } from "../runtime/engine";
 import { toImage } from "../shell/affine";
+import { PartImage } from "../shell/PartImage";
 import type { Image, Point, WingRecord, WingRow } from "../shell/store/schema";
-import { StoredImage } from "./StoredImage";
+
+export type Description = Result<"wings.app.calls.describe">[number];
 
 /** By a wing's verdict or status: a sign, so that colour is never alone, and words. */
 const STATES = {
@@ -50,7 +52,7 @@ export function WingCard({ wing: { id, crop, record }, description, children }: 
       <a href={`#/wing/${id}`}>
         {crop && (
           <svg viewBox={`0 0 ${crop.size.join(" ")}`} aria-hidden="true">
-            <StoredImage id={id} image={crop} />
+            <PartImage owner={id} size={crop.size} />
             <path class="dots" d={dots.join("")} />
           </svg>
         )}

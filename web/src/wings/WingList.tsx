@@ -1,11 +1,12 @@
 /** A colony's wings, the most doubtful first, and the way to move some to another colony. */
 import { useState } from "preact/hooks";
 import { counted } from "../shell/files";
+import { History, UndoButton } from "../shell/history";
 import { useLive } from "../shell/hooks";
 import { byName, newColony } from "../shell/store/colonies";
 import { db } from "../shell/store/db";
 import type { ColonyRow } from "../shell/store/schema";
-import { history, regroup, undo } from "./edits";
+import { regroup } from "./edits";
 import type { Described } from "./order";
 import { titleOf, WingCard } from "./WingCard";
 
@@ -35,9 +36,7 @@ export function WingList({ colony, wings }: { colony: ColonyRow; wings: Describe
       <div class="row spread">
         <h2 id="wings">Wings, most doubtful first</h2>
         <div class="row">
-          <button type="button" disabled={!history.value.length} onClick={undo}>
-            Undo
-          </button>
+          <UndoButton history={History.of(colony.id)} />
           <button
             type="button"
             onClick={() => setTicked(chosen.length ? [] : wings.map(({ wing }) => wing.id))}

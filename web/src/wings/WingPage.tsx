@@ -1,13 +1,14 @@
 /** Review of one wing. Deciding on it leads to the next that needs a look. */
 
+import { History, UndoButton } from "../shell/history";
 import { useAnswer, useKeys, useLive } from "../shell/hooks";
 import { go } from "../shell/route";
-import { wingsOf } from "../shell/store/colonies";
 import { db } from "../shell/store/db";
 import type { WingRecord } from "../shell/store/schema";
 import { Corrections } from "./Corrections";
-import { history, setVerdict, undo } from "./edits";
+import { setVerdict } from "./edits";
 import { awaitsReview, worstFirst } from "./order";
+import { wingsOf } from "./store";
 import { Badge, stateOf, titleOf } from "./WingCard";
 
 async function load(id: string) {
@@ -29,7 +30,7 @@ export function WingPage({ id }: { id: string }) {
 
   async function decide(verdict: WingRecord["verdict"]) {
     if (!wing) return;
-    await setVerdict(id, verdict);
+    await setVerdict(wing, verdict);
     if (stateOf(wing.record) !== "review") return;
     const next = (await worstFirst(await wingsOf(wing.colonyId))).find(awaitsReview);
     if (next) go("wing", next.wing.id);
@@ -38,7 +39,7 @@ export function WingPage({ id }: { id: string }) {
 
   const excluded = wing?.record.verdict === "excluded";
   const [accept, toggle] = [() => decide("confirmed"), () => decide(excluded ? null : "excluded")];
-  useKeys({ c: accept, x: toggle, n: step(1), p: step(-1), undo });
+  useKeys({ c: accept, x: toggle, n: step(1), p: step(-1) });
   if (!data) return null;
   if (!wing || !colony) return <h1>This wing is no longer here.</h1>;
   const { record } = wing;
@@ -63,7 +64,7 @@ export function WingPage({ id }: { id: string }) {
         {record.corrected && <span class="badge">Corrected</span>}
         {colony.caste !== "worker" && <span class="badge">Unvalidated for {colony.caste}s</span>}
       </div>
-      {record.reason && <p class="banner">{record.reason}</p>}
+      {record.reason && <p class="banner">{ordered[place]?.description?.reason}</p>}
       <Corrections wing={wing} />
       <div class="row decisions">
         <button
@@ -77,9 +78,7 @@ export function WingPage({ id }: { id: string }) {
         <button type="button" onClick={toggle}>
           {excluded ? "Include again" : "Exclude"}
         </button>
-        <button type="button" disabled={!history.value.length} onClick={undo}>
-          Undo
-        </button>
+        <UndoButton history={History.of(colony.id)} />
       </div>
       <p class="soft">
         Drag a landmark to the middle of its vein junction. Keys: Tab picks a landmark, arrows move

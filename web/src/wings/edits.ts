@@ -1,69 +1,43 @@
-/** The user's changes to wings. Each is saved at once, and can be undone. */
-import { signal } from "@preact/signals";
+/** The user's changes to wings. Each is saved at once, and can be undone on its colony's pages. */
+import { History } from "../shell/history";
 import { tell } from "../shell/notices";
 import { go, route } from "../shell/route";
-import { changeWings, moveWings } from "../shell/store/colonies";
 import type { ColonyRow, WingRecord, WingRow } from "../shell/store/schema";
+import { changeWings, moveWings } from "./store";
 
-interface Step {
-  label: string;
-  /** The wing to show, when the step is undone from another wing's page. */
-  wingId?: string;
-  revert(): Promise<unknown>;
-}
-
-export const history = signal<Step[]>([]);
-
-function remember(step: Step) {
-  history.value = [...history.value, step];
-}
-
-export async function undo(): Promise<void> {
-  const step = history.value.at(-1);
-  if (!step) return;
-  history.value = history.value.slice(0, -1);
-  await step.revert();
-  if (step.wingId && route.value[0] === "wing") go("wing", step.wingId);
-  tell(`Undone: ${step.label}.`);
-}
-
-export async function setVerdict(id: string, verdict: WingRecord["verdict"]): Promise<void> {
-  let before: WingRecord["verdict"] = null;
-  const set = (to: WingRecord["verdict"]) =>
-    changeWings([id], ({ record }) => {
-      [before, record.verdict] = [record.verdict, to];
+/** `set` saves a value, and gives the one before it. */
+const edit = <T>(wing: WingRow, label: string, to: T, set: (stored: WingRow, to: T) => T) =>
+  History.of(wing.colonyId).edit(label, async () => {
+    let before: T;
+    await changeWings([wing.id], (stored) => {
+      before = set(stored, to);
     });
-  await set(verdict);
-  remember({
-    label: verdict ? `wing ${verdict}` : "decision withdrawn",
-    wingId: id,
-    revert: () => set(before),
+    return async () => {
+      await changeWings([wing.id], (stored) => set(stored, before));
+      if (route.value[0] === "wing") go("wing", wing.id);
+    };
   });
-}
 
-type Landmarks = WingRecord["landmarks"];
+export const setVerdict = (wing: WingRow, verdict: WingRecord["verdict"]) =>
+  edit(wing, verdict ? `wing ${verdict}` : "decision withdrawn", verdict, ({ record }, to) => {
+    const before = record.verdict;
+    record.verdict = to;
+    return before;
+  });
 
 /** `places` holds the new landmarks by index. The others stay, whatever another tab did to them. */
-export async function setLandmarks(
-  id: string,
-  places: Map<number, Landmarks[number]>,
-): Promise<void> {
-  const before = new Map<number, Landmarks[number]>();
-  const set = (to: typeof places) =>
-    changeWings([id], ({ record, original }) => {
-      record.landmarks = record.landmarks.map((old, index) => {
-        if (to.has(index) && !before.has(index)) before.set(index, old);
-        return to.get(index) ?? old;
-      });
-      record.corrected = JSON.stringify(record.landmarks) !== JSON.stringify(original);
-    });
-  await set(places);
-  remember({ label: "landmarks changed", wingId: id, revert: () => set(before) });
-}
+export const setLandmarks = (wing: WingRow, places: Map<number, WingRecord["landmarks"][number]>) =>
+  edit(wing, "landmarks changed", places, ({ record, original }, to) => {
+    const before = new Map([...record.landmarks.entries()].filter(([index]) => to.has(index)));
+    record.landmarks = record.landmarks.map((old, index) => to.get(index) ?? old);
+    record.corrected = JSON.stringify(record.landmarks) !== JSON.stringify(original);
+    return before;
+  });
 
-export async function regroup(wings: WingRow[], from: ColonyRow, to: ColonyRow): Promise<void> {
-  const ids = wings.map((wing) => wing.id);
-  await moveWings(ids, to);
-  remember({ label: "wings moved", revert: () => moveWings(ids, from) });
-  tell(`Moved to ${to.name}.`);
-}
+export const regroup = (wings: WingRow[], from: ColonyRow, to: ColonyRow) =>
+  History.of(from.id).edit("wings moved", async () => {
+    const ids = wings.map((wing) => wing.id);
+    await moveWings(ids, to);
+    tell(`Moved to ${to.name}.`);
+    return () => moveWings(ids, from);
+  });

@@ -1,7 +1,6 @@
 import { call } from "../runtime/engine";
-import type { Description } from "../runtime/types";
 import type { WingRow } from "../shell/store/schema";
-import { stateOf } from "./WingCard";
+import { type Description, stateOf } from "./WingCard";
 
 export interface Described {
   wing: WingRow;
@@ -9,7 +8,9 @@ export interface Described {
 }
 
 export async function worstFirst(wings: WingRow[]): Promise<Described[]> {
-  const descriptions = await call("describe", { wings: wings.map((wing) => wing.record) });
+  const descriptions = await call("wings.app.calls.describe", {
+    wings: wings.map((wing) => wing.record),
+  });
   const described = wings.map((wing, i) => ({ wing, description: descriptions[i] }));
   return described.sort((a, b) => b.description.urgency - a.description.urgency);
 }

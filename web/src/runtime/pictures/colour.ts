@@ -2,11 +2,9 @@
 import { InputError } from "../errors";
 import type { Raw } from "../raw";
 import type { Bench, Block } from "./kernels";
-import { memoryBudget } from "./limits";
+import { memoryBudget, mostPixels } from "./limits";
 import { openSource } from "./open";
 
-/** As `MAX_SCENE_PIXELS` in `beelens/core/ports.py`. */
-const MAX_PIXELS = 210_000_000;
 // The browser's bitmap, its frame, the copy, and the kernels' copy.
 const BYTES_PER_PIXEL = 16;
 /** The shares of red and blue in luma. Like FFmpeg, we take a file that states none for BT.601. */
@@ -53,9 +51,9 @@ export async function decoded(file: Blob): Promise<Raw> {
   const source = await openSource(file);
   const { width, height, orientation, ycbcr } = source;
   const millions = `${Math.floor((width * height) / 1e6)} million pixels`;
-  if (width * height > MAX_PIXELS) {
+  if (width * height > mostPixels.colour) {
     throw new InputError(
-      `it has ${millions}, and the limit is ${MAX_PIXELS / 1e6}. Save it smaller`,
+      `it has ${millions}, and the limit is ${mostPixels.colour / 1e6}. Save it smaller`,
     );
   }
   if (BYTES_PER_PIXEL * width * height > memoryBudget()) {

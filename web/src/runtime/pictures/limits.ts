@@ -1,8 +1,8 @@
 /** How large a picture this device can take, judged from the file's header. */
 import { InputError } from "../errors";
 
-/** As `MAX_PIXELS` in `beelens/core/ports.py`. */
-const MAX_PIXELS = 1_200_000_000;
+/** Python's limits, which it gives each pixel worker at the start. */
+export const mostPixels = { grey: 0, colour: 0 };
 /** What the page, Python and the models take before any picture is open. */
 const RUNTIME_BYTES = 450e6;
 /** A4 at 1200 dpi is 139 million. Larger scans are decoded again for their crops instead. */
@@ -16,9 +16,9 @@ export const memoryBudget = () => Math.max(64e6, deviceGigabytes() * 2 ** 29 - R
 /** Whether to keep all of the grey pixels, and the bytes that the open picture will take. */
 export function checkSize(pixels: number, workingBytes: number): { hold: boolean; bytes: number } {
   const millions = Math.floor(pixels / 1e6);
-  if (pixels > MAX_PIXELS) {
+  if (pixels > mostPixels.grey) {
     throw new InputError(
-      `it has ${millions} million pixels, and the limit is ${MAX_PIXELS / 1e6}. Scan a smaller area`,
+      `it has ${millions} million pixels, and the limit is ${mostPixels.grey / 1e6}. Scan a smaller area`,
     );
   }
   // The overview and the crops come to about a quarter of the pixels.

@@ -2,7 +2,8 @@
 import { OpenScene, type Scope } from "../open-scene";
 import type { Raw } from "../raw";
 import type { Size } from "../views";
-import { countBelow, openReel, type Reel, type Refusal } from "./reel";
+import { openReel } from "./readers";
+import { countBelow, type Reel, type Refusal } from "./reel";
 
 export interface Frame {
   index: number;

@@ -1,18 +1,26 @@
 /** The database in IndexedDB. */
 import Dexie, { type Table } from "dexie";
-import type { Summary } from "../../runtime/types";
+import type { Result } from "../../runtime/engine";
 import { ENTRANCE_INDEXES } from "./entrance";
 import { FLOWER_INDEXES } from "./flowers";
-import { FORMAT, type Rows, type SettingRow, type Settings } from "./schema";
+import type { Old, Part } from "./identity";
+import { FORMAT, type Rows, type SettingRow, type Settings, TABLES } from "./schema";
+import { upgrade } from "./upgrade";
+
+const IMAGES_AT_ONCE = 100;
 
 type Tables = { [Name in keyof Rows]: Table<Rows[Name], string> };
 
 export const db = new Dexie("beelens", { cache: "disabled" }) as Dexie &
   Tables & {
-    parts: Table<{ owner: string; name: string; bytes: Uint8Array<ArrayBuffer> }, [string, string]>;
+    parts: Table<Part, [string, string]>;
+    /** Empty, once its pictures from before format 3 have become parts. */
     images: Table<{ id: string; jpeg: ArrayBuffer }, string>;
     /** A cache that any change to a colony's wings empties. `stamp` names all else that it rests on. */
-    summaries: Table<{ id: string; stamp: string; summary: Summary | null }, string>;
+    summaries: Table<
+      { id: string; stamp: string; summary: Result<"wings.app.calls.summary"> | null },
+      string
+    >;
   };
 
 db.version(1).stores({
@@ -23,13 +31,31 @@ db.version(1).stores({
   images: "id",
   summaries: "id",
 });
-// Format 2 only adds tables.
-db.version(FORMAT).stores({
-  parts: "[owner+name]",
-  models: "id",
-  ...ENTRANCE_INDEXES,
-  ...FLOWER_INDEXES,
-});
+db.version(FORMAT)
+  .stores({ parts: "[owner+name]", models: "id", ...ENTRANCE_INDEXES, ...FLOWER_INDEXES })
+  // One transaction: if it is interrupted, the database is as it was.
+  .upgrade(async (old) => {
+    const rows: Old = {};
+    for (const name of TABLES) rows[name] = await old.table(name).toArray();
+    await old.table("parts").bulkPut(upgrade(rows));
+    for (const name of TABLES) await old.table(name).bulkPut(rows[name]);
+  });
+
+/** A few at a time, since all at once would need their space twice. Queries wait for this. */
+async function moveImages(own: Dexie): Promise<void> {
+  const [images, parts] = [own.table("images"), own.table("parts")];
+  while (await images.count()) {
+    await own.transaction("rw", images, parts, async () => {
+      const some = await images.limit(IMAGES_AT_ONCE).toArray();
+      await images.bulkDelete(some.map(({ id }) => id));
+      await parts.bulkPut(
+        some.map(({ id, jpeg }) => ({ owner: id, name: "picture", bytes: new Uint8Array(jpeg) })),
+      );
+    });
+  }
+}
+// On a full disk the rest waits for the next visit, and still goes into backups.
+db.on("ready", (own) => moveImages(own).catch((error) => isFull(error) || Promise.reject(error)));
 
 /** All of it is saved, or none. */
 export const atomically = <T>(work: () => Promise<T>) => db.transaction("rw", db.tables, work);

@@ -1,6 +1,6 @@
 /** The entrance job's part of the stored format. */
 import * as v from "valibot";
-import { identity, pair, unknowable } from "./identity";
+import { identity, type Old, pair, unknowable } from "./identity";
 
 const outline = v.nullable(v.array(pair));
 
@@ -60,6 +60,9 @@ export const ENTRANCE_INDEXES = {
   recordings: "id, colonyId, fingerprint",
   stills: "id, fingerprint",
 };
+
+/** From format 2. Ids that it makes must be the same each time. */
+export function upgradeEntrance(_: Old): void {}
 
 export type Layout = v.InferOutput<typeof layout>;
 export type Source = v.InferOutput<typeof source>;

@@ -2,24 +2,24 @@
 import * as v from "valibot";
 import { ENTRANCE_ROWS } from "./entrance";
 import { FLOWER_ROWS } from "./flowers";
-import { identity, pair, unknowable } from "./identity";
+import { identity, message, pair, unknowable } from "./identity";
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 const row = v.strictTuple([v.number(), v.number(), v.number()]);
 const landmarks = v.pipe(v.array(v.strictTuple([unknowable, unknowable])), v.length(19));
 const affine = v.strictTuple([row, row]);
-/** Its JPEG is in `images`, under its owner's id. */
+/** Its JPEG is the part `picture`. */
 const image = v.nullable(v.object({ size: pair, toPicture: affine }));
 
-/** As `beelens/browser/records.py` reads and writes it. */
-const wingRecord = v.object({
+/** As `Wing` in `beelens/wings/wing.py`. */
+export const wingRecord = v.object({
   file: v.string(),
   number: v.number(),
   landmarks,
   doubts: v.pipe(v.array(v.number()), v.length(19)),
   status: v.picklist(["ok", "review", "rejected"]),
-  reason: v.string(),
+  reason: message,
   origin: v.picklist(["measured", "imported", "table"]),
   verdict: v.nullable(v.picklist(["confirmed", "excluded"])),
   corrected: v.boolean(),
@@ -57,12 +57,13 @@ const standard = v.object({
 
 export const ROWS = {
   colonies: v.object({ ...identity, ...details.entries }),
-  /** One per file that was read. `group` is the colony name that it was given then. */
+  /** One per file that was read. `group` and `colonyId` are of the colony that it was given then. */
   sheets: v.object({
     ...identity,
     path: v.string(),
     fingerprint: v.string(),
     group: v.string(),
+    colonyId: v.string(),
     preview: image,
   }),
   wings: v.object({
@@ -78,24 +79,18 @@ export const ROWS = {
   settings: v.variant("id", [
     v.object({ id: v.literal("standard"), changed: v.number(), value: v.nullable(v.string()) }),
     v.object({ id: v.literal("edited"), changed: v.number(), value: v.array(standard) }),
-    v.object({
-      id: v.literal("classifiers"),
-      changed: v.number(),
-      value: v.array(v.object({ name: v.string(), base64: v.string() })),
-    }),
+    // Their names, which are those of their parts too.
+    v.object({ id: v.literal("classifiers"), changed: v.number(), value: v.array(v.string()) }),
   ]),
-  /** The user's own releases. `id` is the stem, `metadata` JSON, and `graph` base64. */
-  models: v.object({
-    id: v.string(),
-    changed: v.number(),
-    metadata: v.string(),
-    graph: v.string(),
-  }),
+  /** The user's own releases. `id` is the stem, and `metadata` JSON. Its part is `graph`. */
+  models: v.object({ id: v.string(), changed: v.number(), metadata: v.string() }),
   ...ENTRANCE_ROWS,
   ...FLOWER_ROWS,
 };
 
 export type Rows = { [Name in keyof typeof ROWS]: v.InferOutput<(typeof ROWS)[Name]> };
+export type Tables = { [Name in keyof Rows]: Rows[Name][] };
+export const TABLES = Object.keys(ROWS) as (keyof Rows)[];
 
 export type Point = v.InferOutput<typeof pair>;
 export type Affine = v.InferOutput<typeof affine>;

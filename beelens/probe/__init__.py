@@ -1,1 +1,0 @@
-"""Ways for the parity suite and the benchmarks to look into a host."""
