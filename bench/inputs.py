@@ -36,8 +36,11 @@ def wing_files(folder: Path, data: Path | None, count: int = BATCH) -> list[Path
     else:
         pictures = [_grainy(samples.sheet(1, 2400, (960, 400), seed)[0]) for seed in range(26)]
     paths = [folder / f"wing-{number}.png" for number in range(count)]
-    for path, pixels in zip(paths, itertools.cycle(pictures), strict=False):
-        Image.fromarray(pixels).save(path)
+    for number, (path, pixels) in enumerate(zip(paths, itertools.cycle(pictures), strict=False)):
+        picture = Image.fromarray(pixels).copy()
+        # A copy of a file would not be measured.
+        picture.putpixel((0, 0), number // len(pictures))
+        picture.save(path)
     return paths
 
 

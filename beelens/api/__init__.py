@@ -6,14 +6,16 @@ from typing import TYPE_CHECKING, Any
 from beelens.core.errors import InputError
 
 if TYPE_CHECKING:
-    from beelens.api.entrance import count_detections, count_traffic, find_bees
-    from beelens.api.flowers import Study, find_visits
-    from beelens.api.recording import Recording
-    from beelens.api.season import Season, survey_entrance
-    from beelens.api.wings import Results, measure_wings
+    from beelens.api.entrance import count_detections, count_traffic, find_bees, survey_entrance
+    from beelens.api.flowers import find_visits
+    from beelens.api.wings import measure_wings
+    from beelens.entrance.native.contract import Season
+    from beelens.entrance.native.recording import Recording
     from beelens.entrance.zones import Layout, Zone
     from beelens.flowers.methods import Method
+    from beelens.flowers.native.contract import Study
     from beelens.wings.colony import Colony
+    from beelens.wings.native.results import Results
     from beelens.wings.standards import Standard
     from beelens.wings.wing import Wing
 
@@ -39,13 +41,14 @@ __all__ = [
 
 # Each is imported on first use, so that no job waits for another's code.
 _HOMES = {
-    "api.entrance": ("count_detections", "count_traffic", "find_bees"),
-    "api.flowers": ("Study", "find_visits"),
-    "flowers.methods": ("Method",),
-    "api.recording": ("Recording",),
-    "api.season": ("Season", "survey_entrance"),
-    "api.wings": ("Colony", "Results", "Standard", "Wing", "measure_wings"),
-    "entrance.zones": ("Layout", "Zone"),
+    "api.entrance": (
+        *("count_detections", "count_traffic", "find_bees", "survey_entrance"),
+        *("Layout", "Recording", "Season"),
+    ),
+    "api.flowers": ("find_visits", "Method", "Study"),
+    "api.wings": ("measure_wings", "Results"),
+    "entrance.zones": ("Zone",),
+    "wings.colony": ("Colony", "Standard", "Wing"),
 }
 
 

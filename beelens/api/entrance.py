@@ -1,80 +1,52 @@
-"""One picture, video or file of boxes from a hive entrance."""
+"""Pictures, videos and files of boxes from hive entrances."""
 
-import math
 import tempfile
-from collections.abc import Callable
-from contextlib import aclosing
-from functools import lru_cache
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from beelens.api.common import PathLike, run
-from beelens.api.recording import Recording
+from beelens.api.common import PathLike, as_path, as_paths
 from beelens.core.errors import InputError
+from beelens.core.job import Report
+from beelens.core.messages import Message
 from beelens.entrance import job, tracker
+from beelens.entrance.native.contract import STEMS, Entrance, Season
 from beelens.entrance.native.detections import Detections
+from beelens.entrance.native.recording import Chunks, Origin, Recording, track
 from beelens.entrance.source import Source
 from beelens.entrance.zones import Layout
-from beelens.native import files
-from beelens.native.scenes import LocalSceneHost
+from beelens.media.clips import check_fps
+from beelens.native.local import run
+from beelens.native.runner import Progress, Runner
+from beelens.native.scenes import host_with
 
-STEMS = (job.MODEL, "ramp")
-MAX_FPS, MAX_SECONDS = 1000, 31 * 24 * 3600
-Progress = Callable[[float], None] | None
-
-
-@lru_cache(2)
-def _host(releases: tuple[tuple[str, Path], ...], fingerprint: str) -> LocalSceneHost:
-    return LocalSceneHost(dict(releases))
-
-
-def host_with(model: PathLike | None) -> LocalSceneHost:
-    """With the pose or ramp model in that release folder. Models are loaded once."""
-    graphs = [Path(model, f"{stem}.onnx") for stem in STEMS] if model else []
-    own = [graph for graph in graphs if graph.exists()]
-    if model and not own:
-        raise InputError(f"{model} is not a release with pose.onnx or ramp.onnx")
-    stamp = files.fingerprint(
-        (graph.with_suffix(end) for graph in own for end in (".onnx", ".json")), ""
-    )
-    return _host(tuple((graph.stem, graph.parent) for graph in own), stamp)
+MAX_SECONDS = 31 * 24 * 3600
 
 
 def find_bees(path: PathLike, *, model: PathLike | None = None) -> job.Still:
     """The bees and the ramp in a picture. `model` is a release folder of your own."""
-    return run(job.look(host_with(model), str(path)))
+    return run(job.look(host_with(as_path(model), STEMS), str(path)))
 
 
 def count_traffic(
-    path: PathLike,
+    path: PathLike | Iterable[PathLike],
     *,
     layout: Layout | None = None,
     model: PathLike | None = None,
     name: str | None = None,
-    progress: Progress = None,
+    fps: float | None = None,
+    progress: Report | None = None,
 ) -> Recording:
-    """Track and count the bees in a video.
+    """Track and count the bees in a video, or in clips that follow each other.
 
     `layout` gives the entrance, the ramp or further zones. `name` stands for the file in the
-    results. `progress` is given the share that is done.
+    results. `fps` is the rate of a raw stream. `progress` is given the share that is done.
     """
-    host = host_with(model)
-
-    async def work() -> Recording:
-        video = await host.open_video(str(path))
-        try:
-            source = job.source_of(host, video, name or Path(path).name)
-            recording = Recording(source, layout, Path(path))
-            async with aclosing(job.watch(host, video)) as chunks:
-                async for chunk in chunks:
-                    recording.add(chunk)
-                    if progress:
-                        progress(min(1, chunk.end / (video.duration or math.inf)))
-            recording.problem = video.problem
-            return recording
-        finally:
-            await video.close()
-
-    return run(work())
+    host, chunks = host_with(as_path(model), STEMS), Chunks()
+    clips = [clip.absolute().as_posix() for clip in as_paths(path)]
+    origin = run(track(host, clips, fps, chunks, progress or (lambda _: None), layout))
+    source = replace(origin.source, file=name or origin.source.file)
+    return Recording(replace(origin, source=source), chunks, layout)
 
 
 def count_detections(
@@ -83,24 +55,43 @@ def count_detections(
     *,
     layout: Layout | None = None,
     size: tuple[int, int] | None = None,
-    progress: Progress = None,
+    progress: Report | None = None,
 ) -> Recording:
     """Track and count another detector's boxes, from a MOT file. Its ids are not used.
 
     `size` is the picture's, and by default as far as the boxes reach.
     """
-    if not 0 < fps <= MAX_FPS:
-        raise InputError(f"the frame rate must be above 0, and at most {MAX_FPS}")
+    check_fps(fps)
     if size and min(size) < 1:
-        raise InputError("the picture's width and height must be above 0")
+        raise InputError(Message("entrance.no-size"))
     with tempfile.TemporaryFile() as spool:
-        boxes = Detections(Path(path), spool)
+        boxes, chunks = Detections(Path(path), spool), Chunks()
         source = Source(Path(path).name, size or boxes.size, boxes.frames / fps)
         if boxes.frames / fps > MAX_SECONDS:
-            raise InputError("at that frame rate it would last more than a month")
-        recording = Recording(source, layout, first_frame=boxes.first_frame)
+            raise InputError(Message("entrance.over-a-month"))
         for chunk in tracker.follow(boxes.sightings(fps), source.size, boxes.length, boxes.sure):
-            recording.add(chunk)
+            chunks.add(chunk)
             if progress:
                 progress(chunk.end * fps / boxes.frames)
-    return recording
+    return Recording(Origin(source, first_frame=boxes.first_frame), chunks, layout)
+
+
+def survey_entrance(
+    paths: PathLike | Iterable[PathLike],
+    out: PathLike,
+    *,
+    layout: Layout | None = None,
+    model: PathLike | None = None,
+    annotated: bool = False,
+    fps: float | None = None,
+    cluster: str | None = None,
+    again: bool = False,
+    progress: Progress | None = None,
+) -> Season:
+    """Do what `beelens entrance` does. Folders are searched, and finished files are skipped.
+
+    `annotated` also writes each video with its tracks drawn. `cluster` is the address of a Dask
+    scheduler. `progress` is called with the number of files done, and of all files.
+    """
+    entrance = Entrance(layout or Layout(), as_path(model), annotated, fps)
+    return Runner(Path(out), cluster, again, progress).run(entrance, as_paths(paths))

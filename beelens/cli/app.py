@@ -1,4 +1,4 @@
-"""Open the app in a browser, or write it out as a static site."""
+"""`beelens app`."""
 
 import argparse
 import errno

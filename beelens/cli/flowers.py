@@ -1,13 +1,12 @@
-"""Find bees' visits to flowers in time-lapse pictures and videos."""
+"""`beelens flowers`."""
 
 import argparse
 from pathlib import Path
 
-from beelens import api
 from beelens.cli import batch
+from beelens.flowers.cameras import HIDDEN_SECONDS, Camera
 from beelens.flowers.methods import METHODS, OURS, Method
-
-LISTED = 20
+from beelens.flowers.native.contract import Flowers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--hidden",
         type=float,
+        default=HIDDEN_SECONDS,
         metavar="SECONDS",
-        help="how long a bee may be out of sight in one visit; default: 15",
+        help="how long a bee may be out of sight in one visit; default: %(default)g",
     )
     add("--bee-size", type=float, metavar="PIXELS", help="a bee's length; default: measured")
     add("--model", type=Path, metavar="DIR", help="another release of the detector")
@@ -34,30 +34,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    named = (
-        "flowers",
-        "interval",
-        "start",
-        "camera",
-        "hidden",
-        "bee_size",
-        "model",
-        "cluster",
-        "again",
-    )
-    given = {name: value for name in named if (value := getattr(args, name)) is not None}
+    given = Camera("", (), args.interval, args.start, args.hidden)
     method = Method(args.method, args.bee, args.sam, args.dino)
-    with batch.bar() as progress:
-        study = api.find_visits(args.paths, args.out, method=method, progress=progress, **given)
-    for analysis in study.recordings[:LISTED]:
-        print(f"{analysis.recording.name}: {'. '.join([analysis.answer, *analysis.notes])}.")
-    if len(study.recordings) > LISTED:
-        print(f"... and {len(study.recordings) - LISTED} more, in recordings.csv")
+    job = Flowers(given, args.flowers, args.camera, args.bee_size, method, args.model)
+    study, runner = batch.run(job, args, [args.flowers])
+    batch.show(
+        [f"{a.recording.name}: {'. '.join([a.answer, *a.notes])}." for a in study.recordings]
+    )
     if any(not analysis.timeline.timed for analysis in study.recordings):
         print("For times, run again with --interval SECONDS --start TIME. It takes only a moment.")
-    if study.skipped:
-        share = f"{study.skipped} of {len(study.recordings)} recordings"
-        print(f"Skipped, as an earlier run finished them: {share}.")
     if study.recordings:
-        print(f"Results are in {args.out}. To review them, drop its folder `review` on the app.")
-    return batch.finish(study.problems)
+        print(f"To review the visits, drop the folder {args.out / 'review'} on the app.")
+    return batch.finish(runner, args.out)

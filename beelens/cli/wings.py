@@ -1,29 +1,36 @@
-"""Measure the wings in scans and photos, and report on each colony."""
+"""`beelens wings`."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-from beelens.api.wings import Results, measure_wings
 from beelens.cli import batch
-from beelens.wings import exports
 from beelens.wings.colony import Caste
 from beelens.wings.job import NO_WING
+from beelens.wings.native.contract import Wings
+from beelens.wings.native.results import DW_PNG
+from beelens.wings.outputs import EXPORTS
 from beelens.wings.ranking import Ranking
 from beelens.wings.report.page import number
 from beelens.wings.standards import STANDARDS, Standard
-
-COLONIES_LISTED = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="pictures, tables or folders")
-    batch.add_arguments(parser, cluster=False)
+    batch.add_arguments(parser)
     add("--colony", metavar="NAME", help="put all wings in this one colony")
     add("--caste", choices=get_args(Caste), default="worker")
-    add("--classifier", action="append", default=[], metavar="FILE", help="an IdentiFly .dw.xml")
-    add("--export", action="append", default=[], choices=[*exports.TABLES, "dw-png"])
+    add(
+        "--classifier",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="an IdentiFly .dw.xml",
+    )
+    add("--export", action="append", default=[], choices=[*EXPORTS, DW_PNG])
     add("--model", type=Path, metavar="DIR", help="another landmark release")
     limits = parser.add_mutually_exclusive_group()
     limits.add_argument(
@@ -40,19 +47,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _summarise(results: Results, ranking: Ranking, out: Path) -> None:
-    for place in ranking.places[:COLONIES_LISTED]:
+def _lines(ranking: Ranking) -> Iterator[str]:
+    for place in ranking.places:
         colony = place.summary
         parts = [f"{colony.used} of {colony.total} wings used"]
         parts.append(f"cubital index {number(colony.spreads['cubital_index'].mean, 2)}")
         parts += [f"{place.share:.0%} within {ranking.standard} limits"] if place.rank else []
         parts += [f"lineage {colony.lineage}"] if colony.lineage else []
-        print(f"{colony.name}: {', '.join(parts)}")
-    if len(ranking.places) > COLONIES_LISTED:
-        print(f"... and {len(ranking.places) - COLONIES_LISTED} more colonies")
-    if unused := sum(not wing.used for wing in results.wings):
-        print(f"Wings not used: {unused}. The column `reason` in wings.csv says why.")
-    print(f"Results are in {out}")
+        yield f"{colony.name}: {', '.join(parts)}"
 
 
 def run(args: argparse.Namespace) -> int:
@@ -61,23 +63,10 @@ def run(args: argparse.Namespace) -> int:
         standard = Standard(
             "own", "the user's own", *zip(args.limits[::2], args.limits[1::2], strict=True)
         )
-    with batch.bar() as progress:
-        results = measure_wings(
-            args.paths,
-            colony=args.colony,
-            caste=args.caste,
-            classifiers=args.classifier,
-            model=args.model,
-            dw_png=args.out / "dw-png" if "dw-png" in args.export else None,
-            skip=args.out,
-            finished=args.out / ".finished",
-            again=args.again,
-            progress=progress,
-        )
-    if results.wings or not (args.out / "wings.csv").exists():
-        tables = [kind for kind in args.export if kind in exports.TABLES]
-        _summarise(results, results.write(args.out, standard, tables), args.out)
-    else:
-        print(f"No wing was read, so the earlier results in {args.out} are left as they are.")
-    batch.finish(dict.fromkeys(results.empty, NO_WING))
-    return batch.finish(results.problems)
+    job = Wings(args.colony, args.caste, args.classifier, args.model, standard, args.export)
+    results, runner = batch.run(job, args, args.classifier)
+    batch.show(list(_lines(results.ranking(standard))))
+    if unused := sum(not wing.used for wing in results.wings):
+        print(f"Wings not used: {unused}. The column `reason` in wings.csv says why.")
+    batch.complain(dict.fromkeys(results.empty, NO_WING))
+    return batch.finish(runner, args.out)

@@ -5,8 +5,10 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
 
 from beelens.core.errors import InputError
 
@@ -36,21 +38,37 @@ def parse_number(text: str, line: int) -> float:
     return float(text.replace(",", "."))
 
 
+def _unguarded(text: str) -> str:
+    return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
     cells: dict[str, str]
+    # The headings and the cells as they were written.
+    headings: Sequence[str]
+    written: Sequence[str]
 
     def text(self, column: str) -> str:
         # A pasted name would otherwise make a second colony that looks like the first.
-        text = self.cells.get(column, "").replace("\N{NO-BREAK SPACE}", " ").strip()
-        return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
+        return _unguarded(self.cells.get(column, "").replace("\N{NO-BREAK SPACE}", " ").strip())
+
+    def others(self, known: Collection[str]) -> dict[str, str]:
+        """By heading, the cells of all columns but the `known`. One without a heading gets `#n`."""
+        cells = enumerate(zip_longest(self.headings, self.written, fillvalue=""), 1)
+        return {
+            _unguarded(heading) or f"#{number}": _unguarded(cell)
+            for number, (heading, cell) in cells
+            if (heading or cell.strip()) and normal(heading) not in known
+        }
 
     def number(self, column: str) -> float:
         return parse_number(self.cells.get(column, ""), self.line)
 
 
-def _column(heading: str) -> str:
+@lru_cache(1024)
+def normal(heading: str) -> str:
     """Lower case, without units in brackets, spaces or punctuation."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", heading.lower())
 
@@ -62,15 +80,16 @@ def read(data: bytes, is_header: Callable[[list[str]], bool]) -> list[Row] | Non
         for start, line in enumerate(lines[:HEADER_LINES]):
             delimiter = max(",;\t|", key=line.count)
             reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-            header = [_column(heading) for heading in next(reader)]
-            if is_header(header):
-                return _rows(header, ((start + reader.line_num, cells) for cells in reader))
+            headings = next(reader)
+            if is_header([*map(normal, headings)]):
+                return _rows(headings, ((start + reader.line_num, cells) for cells in reader))
     except csv.Error as error:
         raise InputError(f"it is not a readable table: {error}") from error
     return None
 
 
-def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row]:
+def _rows(headings: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    header = [*map(normal, headings)]
     named = [column for column in header if column]
     if repeated := [column for column in named if named.count(column) > 1]:
         raise InputError(f"it has two columns named “{repeated[0]}”")
@@ -79,8 +98,8 @@ def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[Row
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(f"line {line} has more values than the header has columns")
         filled = any(cell.strip().lower() not in MISSING | {"```"} for cell in cells)
-        if filled and any(_column(cell) != name for cell, name in zip(cells, header, strict=False)):
-            rows.append(Row(line, dict(zip(header, cells, strict=False))))
+        if filled and any(normal(cell) != name for cell, name in zip(cells, header, strict=False)):
+            rows.append(Row(line, dict(zip(header, cells, strict=False)), headings, cells))
     return _without_totals(rows)
 
 
@@ -108,6 +127,6 @@ def _cell(value: Cell) -> str:
 def write(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(header)
+    writer.writerow(map(_cell, header))
     writer.writerows([_cell(value) for value in row] for row in rows)
     return text.getvalue().encode(errors="replace")

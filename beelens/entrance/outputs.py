@@ -1,6 +1,6 @@
 """The files that come of a recording, in the app and on the command line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from beelens.core.geometry import Floats
@@ -18,6 +18,8 @@ class Counted:
     # A frame as JPEG: the one at the traffic's `picture_time`, or else one with this drift.
     picture: bytes | None = None
     drift: Floats | None = None
+    # What the user must know of how the video was read.
+    notes: Sequence[str] = ()
 
 
 # By name: what writes it. None if the recording has no such file.
@@ -29,8 +31,8 @@ OF_TRAFFIC: dict[str, Callable[[Counted], bytes | None]] = {
     ),
     "tracks.csv": lambda c: traffic_csv.tracks([c.traffic]),
     "zones.json": lambda c: zones_json.write(c.traffic.layout),
-    "summary.json": lambda c: summary_json.write(c.traffic, c.problem),
-    "report.html": lambda c: page.recording(c.traffic, c.problem, c.picture, c.drift),
+    "summary.json": lambda c: summary_json.write(c.traffic, c.problem, c.notes),
+    "report.html": lambda c: page.recording(c.traffic, c.problem, c.picture, c.drift, c.notes),
 }
 # Too long to hold whole. By name: the header, and what writes a chunk's lines, given the
 # recording's name and the number of its first frame. Take `Traffic.fixtures` out of it first.

@@ -40,11 +40,17 @@ def with_suffix(paths: Iterable[str], suffixes: Collection[str]) -> list[str]:
     """
     inside = list(paths)
     results = {path.removesuffix(f"/{FINISHED}") for path in inside if path.endswith(FINISHED)}
+    made = tuple(
+        path.removesuffix(table) + pictures
+        for table, pictures in (("colonies.csv", "dw-png/"), ("summary.json", "entrance.jpg"))
+        for path in inside
+        if path.rpartition("/")[2] == table
+    )
     wanted = (
         path
         for path in inside
         if suffix(path) in suffixes
-        and not (_SYSTEM.search(path) or _DRAWN.search(path))
+        and not (_SYSTEM.search(path) or _DRAWN.search(path) or path.startswith(made))
         and path.rpartition("/")[0] not in results
     )
     return sorted(wanted, key=natural_order)

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.ports import MAX_SCENE_PIXELS, Header, Outputs, Pixels, Release, VideoFile
 from beelens.core.views import Region, View
 from beelens.native import files, pictures, views
@@ -192,3 +194,19 @@ class LocalSceneHost:
         (picture,) = (await self._infer(model, stack)).values()
         levels = np.rint(picture[0] * 255).clip(0, 255).astype(np.uint8)
         return LocalPixels(levels.transpose(1, 2, 0))
+
+
+@lru_cache(2)
+def _host(releases: tuple[tuple[str, Path], ...], fingerprint: str) -> LocalSceneHost:
+    return LocalSceneHost(dict(releases))
+
+
+def host_with(release: Path | None, stems: Sequence[str]) -> LocalSceneHost:
+    """With those of these models that the release folder has. A process loads each once."""
+    graphs = [release / f"{stem}.onnx" for stem in stems] if release else []
+    own = [graph for graph in graphs if graph.exists()]
+    if release and not own:
+        names = " or ".join(graph.name for graph in graphs)
+        raise InputError(Message("core.no-release", folder=str(release), files=names))
+    stamp = files.fingerprint(sorted(release.iterdir()) if release else [], "")
+    return _host(tuple((graph.stem, graph.parent) for graph in own), stamp)

@@ -5,20 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from beelens.media.folders import short_names
 from beelens.wings.wing import Wing
 
 # Names in Oleksa's collection begin with the country and colony.
 OLEKSA_COLONY = re.compile(r"[A-Z]{2}-\d{4}(?=-)")
-
-
-def _short_names(paths: Collection[str]) -> dict[str, str]:
-    """Each path's last part, with as much before it as tells it from the others."""
-    names: dict[str, str] = {}
-    for depth in range(1, max((path.count("/") for path in paths), default=0) + 2):
-        tails = {path: "/".join(path.split("/")[-depth:]) for path in paths}
-        counts = Counter(tails.values())
-        names = {path: tail for path, tail in tails.items() if counts[tail] == 1} | names
-    return names
 
 
 class Grouping:
@@ -30,11 +21,16 @@ class Grouping:
         self._folders = {path: path.rpartition("/")[0] or loose for path in paths}
         taken = Counter([*stems.values(), *set(self._folders.values())])
         self._sheets = {path: stem if taken[stem] == 1 else path for path, stem in stems.items()}
-        self._names = _short_names({*self._sheets.values(), *self._folders.values()})
+        self._names = short_names({*self._sheets.values(), *self._folders.values()})
 
-    def of_picture(self, path: str, wings: Sequence[Wing]) -> list[Wing]:
+    def of_picture(
+        self, path: str, wings: Sequence[Wing], others: Collection[str] = ()
+    ) -> list[Wing]:
+        """`others` are the colonies of other pictures of this name, which only a table holds."""
         is_sheet = sum(wing.status != "rejected" for wing in wings) > 1 or len(wings) > 3
         name = self._names[(self._sheets if is_sheet else self._folders)[path]]
+        if is_sheet and name in others:
+            name = "/".join(self._sheets[path].split("/")[-2 - name.count("/") :])
         return [replace(wing, colony=wing.colony or name) for wing in wings]
 
     def of_table(self, path: str, wings: Sequence[Wing]) -> list[Wing]:

@@ -1,5 +1,6 @@
 """One forewing, and what is known about it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -41,6 +42,8 @@ class Wing:
     pixels_per_metre: float | None = None
     # Indices that another program measured, for a wing without landmarks.
     given: Indices | None = None
+    # The columns that the user added to `wings.csv`, by heading.
+    extra: Mapping[str, str] = field(default_factory=dict)
     # How to show the wing, while its picture is open.
     crop: View | None = None
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import distributed
 import pytest
 
-from beelens.api import wings
 from beelens.cli import main
 from beelens.core.errors import InputError
+from beelens.core.job import Task
 from beelens.native import batch
+from beelens.native.scenes import LocalSceneHost
 
 ROOT = Path(__file__).parents[2]
 
@@ -25,7 +26,7 @@ def shout(task, folder, report):
         raise ZeroDivisionError("oh")
     if text == "fatal" and not (died := source.with_suffix(".died")).exists():
         # Once the others are done, end this process as a power cut would.
-        while len(list(folder.parent.glob(f"[!.]*/{batch.MARK}"))) < int(task.settings or 0):
+        while len(list(folder.parent.glob("[!.]*/.finished"))) < int(task.settings or 0):
             time.sleep(0.01)
         died.touch()
         os._exit(9)
@@ -35,11 +36,14 @@ def shout(task, folder, report):
 def tasks(folder, settings="", **texts):
     for name, text in texts.items():
         (folder / f"{name}.txt").write_text(text)
-    return [batch.Task(path.stem, (path,), settings) for path in sorted(folder.glob("*.txt"))]
+    return [Task(path.stem, (path,), None, settings) for path in sorted(folder.glob("*.txt"))]
 
 
-def results(outcomes):
-    return [(o.problem or (o.folder / "result").read_text(), o.skipped) for o in outcomes]
+def results(ends):
+    done, failed = ends
+    named = {d.task.name: ((d.folder / "result").read_text(), d.skipped) for d in done}
+    named |= {task.name: (problem, False) for task, problem in failed}
+    return [named[name] for name in sorted(named)]
 
 
 def test_only_what_changed_or_failed_is_done_again(tmp_path):
@@ -56,8 +60,8 @@ def test_only_what_changed_or_failed_is_done_again(tmp_path):
 
 def test_a_folder_of_the_user_is_not_replaced(tmp_path):
     (tmp_path / "out/a").mkdir(parents=True)
-    (outcome,) = batch.run(shout, tasks(tmp_path, a="a"), tmp_path / "out")
-    assert "in the way" in outcome.problem
+    _, [(_, problem)] = batch.run(shout, tasks(tmp_path, a="a"), tmp_path / "out")
+    assert "in the way" in problem
 
 
 def test_a_killed_run_leaves_only_whole_results_and_goes_on(tmp_path):
@@ -95,10 +99,10 @@ def test_wings_skips_finished_pictures(sheet, tmp_path, monkeypatch, options, me
     sheet("in/a.png", 2)
     sheet("in/b.png", 1)
     assert main(command) == 0
-    before, real = (tmp_path / "out/wings.csv").read_bytes(), wings.LocalSceneHost.open
+    before, real = (tmp_path / "out/wings.csv").read_bytes(), LocalSceneHost.open
     os.utime(tmp_path / "in/b.png", (0, 0))
     monkeypatch.setattr(
-        wings.LocalSceneHost,
+        LocalSceneHost,
         "open",
         lambda host, path: opened.append(Path(path).name) or real(host, path),
     )

@@ -131,15 +131,53 @@ def test_another_model_is_named_and_its_results_are_made_anew(tmp_path, capsys):
 
 
 def test_several_videos_share_the_tables(video, tmp_path):
-    shutil.copy(video, tmp_path / "second.mp4")
+    # Padding makes it another file.
+    (tmp_path / "second.mp4").write_bytes(video.read_bytes() + b"\0\0\0\x08free")
     season = api.survey_entrance([video, tmp_path / "second.mp4"], tmp_path / "out")
-    assert [(name, s.entered) for name, s in season.videos.items()] == [
+    assert sorted((name, s.entered) for name, s in season.videos.items()) == [
         ("hive.mp4", 4),
         ("second.mp4", 4),
     ]
     assert (summary(tmp_path / "out")["in"], len(rows(tmp_path / "out/events.csv"))) == (8, 12)
     assert not (tmp_path / "out/tracks.txt").exists()
     assert (tmp_path / "out/files/second.mp4/tracks.txt").exists()
+
+
+def test_zones_that_are_given_back_stay_and_only_the_count_is_redone(video, tmp_path, capsys):
+    other, out = tmp_path / "second.mp4", tmp_path / "e"
+    other.write_bytes(video.read_bytes() + b"\0\0\0\x08free")
+    entrance(out, video)
+    assert Image.open(out / "entrance.jpg").size == flights.SIZE
+    for zones in (out / "zones.json", out / "files/hive.mp4/zones.json"):
+        zones.write_text(text := json.dumps({"entrance": [[0, 0], [9, 0], [9, 9], [0, 9]]}))
+        entrance(out, video, other, "--zones", zones, *["--annotate"] * (zones.parent != out))
+        assert (zones.read_text(), summary(out)["in"]) == (text, 0)
+        assert "Skipped" in capsys.readouterr().out
+    assert not (out / "entrance.jpg").exists()
+    entrance(out, video, "--entrance", 5000, 5000, 10, 10, code=2)
+
+
+def test_clips_are_one_recording_that_goes_on_where_it_stopped(tmp_path, monkeypatch):
+    board = drawn.board(0, 0, 40, (120, 160))[0]
+    grain = np.random.default_rng(0).integers(0, 8, (120, 120, 160, 1), np.uint8)
+    out, real, resumed = tmp_path / "out", job.watch, []
+
+    def watch(host, video, after, **options):
+        resumed.append(after and round(after.end))
+        return real(host, video, after, **options)
+
+    monkeypatch.setattr(job, "watch", watch)
+    for day, second in ((1, "00"), (1, "20"), (2, "00")):
+        path = tmp_path / f"in/north/2026-06-0{day}/2026-06-0{day}_12-00-{second}.mp4"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        film.save(path, (board // 2 + g for g in np.roll(grain, len(resumed), 0)[:60]), 3)
+        season = api.survey_entrance(tmp_path / "in", out)
+    assert resumed == [None, 12, None]
+    assert list(season.hives.values()) == ["north", "north"]
+    assert [(m["clock"][:19], round(float(m["seconds"]))) for m in rows(out / "minutes.csv")] == [
+        ("2026-06-01T12:00:00", 40),
+        ("2026-06-02T12:00:00", 20),
+    ]
 
 
 def detections(path, first=1, score=0.9, order=iter):

@@ -11,6 +11,7 @@ from beelens.core.errors import InputError
 from beelens.core.geometry import similarity
 from beelens.core.pipeline import in_order
 from beelens.core.views import Region, View, letterbox
+from beelens.entrance.native.contract import Entrance
 from beelens.media import footage
 from beelens.native import files, views
 from beelens.native.scenes import LocalSceneHost
@@ -109,10 +110,10 @@ def test_a_colour_view_is_the_grey_one_for_each_channel():
 
 
 def test_a_folder_gives_the_suffixes_asked_for(tmp_path):
-    for name in ("b10.MP4", "b2.mp4", "._b2.mp4", "a.jpg"):
+    for name in ("b10.MP4", "b2.mp4", "._b2.mp4", "a.jpg", "a.csv"):
         (tmp_path / name).touch()
-    found, _ = files.gather([tmp_path], None, footage.VIDEOS)
-    assert [path.rpartition("/")[2] for path in found] == ["b2.mp4", "b10.MP4"]
+    found, _ = files.gather([tmp_path], None, Entrance().choose, "video")
+    assert [path.rpartition("/")[2] for path in found] == ["a.jpg", "b2.mp4", "b10.MP4"]
 
 
 def test_work_is_bounded_in_order_and_finished_after_a_stop():

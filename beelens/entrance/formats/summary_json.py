@@ -31,7 +31,7 @@ def _dumps(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields, indent=1, allow_nan=False).encode() + b"\n"
 
 
-def write(traffic: Traffic, problem: str = "") -> bytes:
+def write(traffic: Traffic, problem: str = "", notes: Sequence[str] = ()) -> bytes:
     """`problem` says why the video ended early."""
     source, layout = traffic.source, zones_json.fields(traffic.layout)
     crossed = Counter((event.zone, event.direction) for event in traffic.events)
@@ -43,7 +43,7 @@ def write(traffic: Traffic, problem: str = "") -> bytes:
             "file": source.file,
             **{_NAMES.get(name, name): traffic.total(name) for name in _TOTALS},
             "answer": words.answer(traffic),
-            "notes": words.advice(traffic),
+            "notes": [*notes, *words.advice(traffic)],
             "problem": problem,
             "model": source.model or None,
             "model_sha256": source.sha256 or None,

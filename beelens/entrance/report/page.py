@@ -30,10 +30,18 @@ def _count(count: int | None, low: int | None, high: int | None) -> str:
 
 
 def recording(
-    traffic: Traffic, problem: str = "", picture: bytes | None = None, drift: Floats | None = None
+    traffic: Traffic,
+    problem: str = "",
+    picture: bytes | None = None,
+    drift: Floats | None = None,
+    notes: Sequence[str] = (),
 ) -> bytes:
     """`picture` is a frame as JPEG, and `drift` as `overlay.of_traffic` takes it."""
-    notes = [*([f"{problem[0].upper()}{problem[1:]}."] if problem else []), *words.advice(traffic)]
+    notes = [
+        *([f"{problem[0].upper()}{problem[1:]}."] if problem else []),
+        *notes,
+        *words.advice(traffic),
+    ]
     drawn = [charts.traffic(traffic), charts.heat_map(traffic)]
     if traffic.source.model:
         drawn.append(charts.rose(np.array([track.heading for track in traffic.tracks])))

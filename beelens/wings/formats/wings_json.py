@@ -7,20 +7,26 @@ from typing import Any
 
 import numpy as np
 
+from beelens.core.messages import restored, stored
+from beelens.core.views import Size
 from beelens.wings.wing import Wing
 
 # A wing from a picture has no indices given, and its crop is only of use with the picture open.
 _KEPT = [field.name for field in fields(Wing) if field.name not in ("given", "crop")]
+_KINDS: dict[str, Any] = {
+    "landmarks": np.array,
+    "doubts": np.array,
+    "picture_size": tuple,
+    "reason": restored,
+}
 
 
-def write(wings: Iterable[Wing]) -> bytes:
-    records = [{name: getattr(wing, name) for name in _KEPT} for wing in wings]
-    return json.dumps(records, default=lambda numbers: numbers.tolist()).encode()
+def write(size: Size, wings: Iterable[Wing]) -> bytes:
+    records = [{name: stored(getattr(wing, name)) for name in _KEPT} for wing in wings]
+    return json.dumps([size, records], default=lambda numbers: numbers.tolist()).encode()
 
 
-def read(data: bytes) -> list[Wing]:
-    kinds: dict[str, Any] = {"landmarks": np.array, "doubts": np.array, "picture_size": tuple}
-    return [
-        Wing(**record | {name: kind(record[name]) for name, kind in kinds.items()})
-        for record in json.loads(data)
-    ]
+def read(data: bytes) -> tuple[Size, list[Wing]]:
+    (width, height), records = json.loads(data)
+    wings = [Wing(**r | {name: kind(r[name]) for name, kind in _KINDS.items()}) for r in records]
+    return (width, height), wings

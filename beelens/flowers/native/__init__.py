@@ -1,0 +1,1 @@
+"""What the job does only outside the browser."""
