@@ -96,6 +96,8 @@ class Chunk:
     # A few times a second, how much could be seen. And the last of those thumbnails, in grey.
     looks: Looks = field(default_factory=lambda: np.empty(0, LOOK))
     picture: NDArray[np.uint8] | None = None
+    # Minutes without a bee, whose frames were all seen. Only each one's first and last are listed.
+    abridged: bool = False
 
     @property
     def start(self) -> float:
@@ -104,6 +106,11 @@ class Chunk:
     @property
     def end(self) -> float:
         return float(self.time[-1])
+
+    @property
+    def steps(self) -> Ints:
+        """How many frames each of those listed stands for."""
+        return np.diff(self.index, prepend=self.index[0] - 1) if self.abridged else np.ones_like(self.index)
 
     @property
     def places(self) -> Points:
@@ -121,7 +128,7 @@ class Chunk:
     def to_bytes(self) -> bytes:
         ramp = self.ramp and [self.ramp.corners.tolist(), self.ramp.score]
         doors = [(int(door.real), int(door.imag)) for door in self.doors]
-        more: dict[str, Any] = {"looks": _text(self.looks)}
+        more: dict[str, Any] = {"looks": _text(self.looks), "abridged": self.abridged}
         if self.picture is not None:
             more["picture"] = len(self.picture), _text(self.picture)
         fields = [len(self.time), self.last_track, self.length, ramp, doors, more]
@@ -159,4 +166,4 @@ class Chunk:
         frame, track = rows[:, :2].astype(np.int64).T
         seen, bees = rows[:, 2] > 0, Bees.from_rows(rows[:, 3:])
         tracks = index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp
-        return cls(*tracks, doors, looks=looks, picture=picture)
+        return cls(*tracks, doors, looks=looks, picture=picture, abridged=bool(more.get("abridged")))

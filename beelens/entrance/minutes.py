@@ -12,7 +12,7 @@ from beelens.core.geometry import Floats
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.doubts import Doubts
 from beelens.entrance.fixtures import Fixtures, Rests
-from beelens.entrance.tracks import degrees
+from beelens.entrance.tracks import degrees, runs
 from beelens.entrance.visibility import GLIMPSE, Hidden
 from beelens.entrance.zones import Event
 
@@ -94,11 +94,16 @@ class Minutes:
         self._sums: dict[int, _Sums] = defaultdict(_Sums)
 
     def add(self, chunk: Chunk, rests: Rests | None, seconds: Floats) -> None:
-        sums = self._sums[int(chunk.start // 60)]
-        sums.frames += len(seconds)
-        sums.seconds += float(seconds.sum())
-        sums.timed += int((seconds > 0).sum())
-        sums.length += chunk.length * float((1 / abs(chunk.drift[:, 0])).sum())
+        minute, steps = chunk.time // 60, chunk.steps
+        first, _ = runs(minute)
+        columns = steps, seconds, steps * (seconds > 0), steps * chunk.length / abs(chunk.drift[:, 0])
+        totals = (np.add.reduceat(column, first.astype(np.intp)).tolist() for column in columns)
+        for number, frames, lasting, timed, length in zip(minute[first].tolist(), *totals, strict=True):
+            sums = self._sums[int(number)]
+            sums.frames += frames
+            sums.seconds += lasting
+            sums.timed += timed
+            sums.length += length
         if rests:
             sums.bees += len(chunk.track)
             sums.still += int(rests.count[rests.still].sum())

@@ -93,10 +93,11 @@ class Tally:
         self._visibility, self._openings = visibility.Visibility(source.size), Openings(source.size)
         self._spots = Spots()
 
-    def _observe(self, time: Floats) -> Floats:
+    def _observe(self, chunk: Chunk) -> Floats:
         """The seconds since each frame's predecessor, or 0 after time that was not observed."""
+        time = chunk.time
         seconds = np.diff(time, prepend=self._watched[-1][1] if self._watched else -np.inf)
-        breaks = np.flatnonzero(seconds > LOOK_BACK)
+        breaks = np.flatnonzero(seconds > LOOK_BACK * chunk.steps)
         seconds[breaks] = 0
         for at in breaks.tolist():
             if at:
@@ -106,7 +107,7 @@ class Tally:
         return seconds
 
     def add(self, chunk: Chunk) -> None:
-        places, seconds, self._length = chunk.places, self._observe(chunk.time), chunk.length
+        places, seconds, self._length = chunk.places, self._observe(chunk), chunk.length
         if self._layout.ramp is None and chunk.ramp:
             self._ramp = chunk.ramp.corners
         self._tracks.add(chunk, places, seconds, self._ramp)

@@ -67,6 +67,15 @@ class Tracker:
         while self._waiting:
             yield self._settle()
 
+    def pass_over(self, index: Ints, time: Floats) -> Iterator[Chunk]:
+        """Over frames without bees, of which only each minute's first and last are given."""
+        yield from self.finish()
+        none, last_track = np.empty(0, np.int64), self._last.last_track if self._last else 0
+        empty = index, time, np.tile([1 + 0j, 0], (len(time), 1)), none, none, none > 0, Bees.join([])
+        doors = self._last.doors if self._last else ()
+        self._last = Chunk(*empty, last_track, self.length, self.ramp, doors, abridged=True)
+        yield self._last
+
     def _past(self) -> tuple[Floats, Points, Ints, Floats, Ints]:
         """The last chunk's end: times and drifts, and each sighting's frame, pose and track."""
         last, none = self._last, np.empty(0, np.int64)

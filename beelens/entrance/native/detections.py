@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -10,8 +11,10 @@ import numpy as np
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
 from beelens.entrance.bees import Bees
+from beelens.core.views import Size
+from beelens.entrance.chunk import Chunk
 from beelens.entrance.formats import mot
-from beelens.entrance.tracker import Sighting
+from beelens.entrance.tracker import CHUNK_SECONDS, Sighting, Tracker
 
 _BLOCK_BYTES = 48 * 20_000
 # No line of MOT text comes near this.
@@ -26,6 +29,11 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
             raise InputError("it is not MOT text: it has a line of thousands of characters")
         yield from lines
     yield rest
+
+
+def _quiet_minutes(first: int, end: int, fps: float) -> range:
+    """The whole minutes between two frames, and well clear of both."""
+    return range(math.ceil((first / fps + CHUNK_SECONDS) / 60), int((end / fps - CHUNK_SECONDS) // 60))
 
 
 class Detections:
@@ -80,11 +88,28 @@ class Detections:
         yield rest
 
     def sightings(self, fps: float) -> Iterator[Sighting]:
-        """A frame without lines is one without bees."""
+        """A frame without lines is one without bees. Whole minutes of those are left out."""
         following, none = 0, Bees.join([])
         for rows in self._frames():
             index = int(rows[0, 0]) - self.first_frame
-            yield from (Sighting(empty, empty / fps, none) for empty in range(following, index))
+            quiet = _quiet_minutes(following, index, fps)
+            low, high = (math.ceil(60 * minute * fps) for minute in (quiet.start, quiet.stop))
+            empty = chain(range(following, low), range(high, index)) if quiet else range(following, index)
+            yield from (Sighting(frame, frame / fps, none) for frame in empty)
             score = rows[:, 5] if self._scored else np.ones(len(rows))
             yield Sighting(index, index / fps, Bees.from_boxes(rows[:, 1:5], score))
             following = index + 1
+
+    def chunks(self, fps: float, size: Size) -> Iterator[Chunk]:
+        """The tracks. Minutes without a box take no time, however many they are."""
+        tracker, following = Tracker(size, self.length, self.sure), 0
+        for sighting in self.sightings(fps):
+            if sighting.index > following:
+                minutes = np.arange(following / fps // 60 + 1, sighting.time // 60 + 1)
+                firsts = np.ceil(60 * minutes * fps).clip(following, sighting.index).astype(np.int64)
+                ends = np.union1d(np.append(following, firsts), np.append(firsts, sighting.index) - 1)
+                ends = ends[(ends >= following) & (ends < sighting.index)]
+                yield from tracker.pass_over(ends, ends / fps)
+            yield from tracker.add(sighting)
+            following = sighting.index + 1
+        yield from tracker.finish()
