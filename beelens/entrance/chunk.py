@@ -110,7 +110,11 @@ class Chunk:
     @property
     def steps(self) -> Ints:
         """How many frames each of those listed stands for."""
-        return np.diff(self.index, prepend=self.index[0] - 1) if self.abridged else np.ones_like(self.index)
+        return (
+            np.diff(self.index, prepend=self.index[0] - 1)
+            if self.abridged
+            else np.ones_like(self.index)
+        )
 
     @property
     def places(self) -> Points:
@@ -166,4 +170,6 @@ class Chunk:
         frame, track = rows[:, :2].astype(np.int64).T
         seen, bees = rows[:, 2] > 0, Bees.from_rows(rows[:, 3:])
         tracks = index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp
-        return cls(*tracks, doors, looks=looks, picture=picture, abridged=bool(more.get("abridged")))
+        return cls(
+            *tracks, doors, looks=looks, picture=picture, abridged=bool(more.get("abridged"))
+        )

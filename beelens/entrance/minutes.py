@@ -96,9 +96,16 @@ class Minutes:
     def add(self, chunk: Chunk, rests: Rests | None, seconds: Floats) -> None:
         minute, steps = chunk.time // 60, chunk.steps
         first, _ = runs(minute)
-        columns = steps, seconds, steps * (seconds > 0), steps * chunk.length / abs(chunk.drift[:, 0])
+        columns = (
+            steps,
+            seconds,
+            steps * (seconds > 0),
+            steps * chunk.length / abs(chunk.drift[:, 0]),
+        )
         totals = (np.add.reduceat(column, first.astype(np.intp)).tolist() for column in columns)
-        for number, frames, lasting, timed, length in zip(minute[first].tolist(), *totals, strict=True):
+        for number, frames, lasting, timed, length in zip(
+            minute[first].tolist(), *totals, strict=True
+        ):
             sums = self._sums[int(number)]
             sums.frames += frames
             sums.seconds += lasting

@@ -71,7 +71,15 @@ class Tracker:
         """Over frames without bees, of which only each minute's first and last are given."""
         yield from self.finish()
         none, last_track = np.empty(0, np.int64), self._last.last_track if self._last else 0
-        empty = index, time, np.tile([1 + 0j, 0], (len(time), 1)), none, none, none > 0, Bees.join([])
+        empty = (
+            index,
+            time,
+            np.tile([1 + 0j, 0], (len(time), 1)),
+            none,
+            none,
+            none > 0,
+            Bees.join([]),
+        )
         doors = self._last.doors if self._last else ()
         self._last = Chunk(*empty, last_track, self.length, self.ramp, doors, abridged=True)
         yield self._last

@@ -28,8 +28,9 @@ CLEAR_DEPTH = 0.25
 # Such a look vouches for so many seconds around it, in which this share of its detail remains.
 VOUCHES, KEPT_DETAIL = 120, 0.5
 # With none to vouch: less detail than the first is a plain board, and less than the second nothing.
-# A patterned picture is fogged if its darkest spot is under so many times its detail.
-PLAIN, BLANK, VEILED = 0.02, 0.001, 6
+# A patterned picture is fogged if its darkest spot is under so many times its detail: the one foggy
+# video has 4, and the empty white board 7.
+PLAIN, BLANK, VEILED = 0.02, 0.001, 5
 # The entrance is covered when it has lost all but this share of its usual detail.
 COVERED = 0.25
 # Seconds. A bee that crosses the lens hides nothing, and a glimpse through fog shows nothing.

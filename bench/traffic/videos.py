@@ -1,16 +1,14 @@
-"""Counts on videos whose traffic is known, through the shipped model and with no option set."""
+"""Counts on invented videos, through the shipped model and with no option set."""
 
-from collections.abc import AsyncGenerator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 from unittest import mock
 
-import av
 import numpy as np
 from PIL import Image
 
-from beelens import api
 from beelens.api.common import run
 from beelens.core.ports import Frame, Video
 from beelens.entrance import job, minutes, tally
@@ -24,8 +22,6 @@ from bench.traffic.tracks import matched
 LENGTH = 48
 # Seconds, foragers a second each way, and guards.
 LEVELS = {"light": (120, 0.6, 1), "busy": (70, 2, 8), "crowded": (50, 4, 28)}
-# Seconds by which a passage may lie outside the logged stay at the entrance.
-SLACK = 0.5
 
 
 @dataclass
@@ -104,43 +100,3 @@ def limits(data: Path, folder: Path, seed: int) -> None:
         for step, length in cases:
             traffic = run(_count(path, step, length / LENGTH))
             print(f"| {RATE / step:g} | {length} px |", _row(colony.events, traffic), flush=True)
-
-
-def _logged() -> Iterator[tuple[str, float, float]]:
-    lines = Path(__file__).with_name("white-board.csv").read_text().splitlines()
-    for way, first, last in (line.split(",") for line in lines if line.startswith(("in", "out"))):
-        yield way, int(first) / 30, int(last) / 30
-
-
-def agreeing(events: Sequence[Event]) -> int:
-    """How many events are in the white board's log."""
-    left = list(events)
-    for way, first, last in sorted(_logged(), key=lambda passage: passage[2]):
-        fitting = (
-            e for e in left if e.direction == way and first - SLACK <= e.time <= last + SLACK
-        )
-        if event := next(fitting, None):
-            left.remove(event)
-    return len(events) - len(left)
-
-
-def white_board(data: Path, folder: Path) -> None:
-    path = data / "evaluate/entrance/videos/white-board.mp4"
-    with av.open(str(path)) as video:
-        frames = list(video.decode(video=0))
-    backwards, half = folder / "backwards.mp4", folder / "half.mp4"
-    for copy, kept, rate in ((backwards, frames[::-1], 30), (half, frames[::2], 15)):
-        if not copy.exists():
-            film.save(copy, (frame.to_ndarray(format="rgb24") for frame in kept), rate)
-    ways = [way for way, _, _ in _logged()]
-    print("| Video | In | Out | Also in the log |\n" + "|---" * 4 + "|")
-    print(f"| The log | {ways.count('in')} | {ways.count('out')} | |")
-    for name, video_path in (("As it is", path), ("Backwards", backwards), ("Half rate", half)):
-        traffic = api.count_traffic(video_path).traffic
-        events, other = traffic.events, {"in": "out", "out": "in"}
-        if video_path == backwards:
-            events = [
-                replace(e, time=traffic.end - e.time, direction=other[e.direction])
-                for e in events[::-1]
-            ]
-        print(f"| {name} | {traffic.entered} | {traffic.left} | {agreeing(events)} |", flush=True)

@@ -10,8 +10,8 @@ import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
-from beelens.entrance.bees import Bees
 from beelens.core.views import Size
+from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.formats import mot
 from beelens.entrance.tracker import CHUNK_SECONDS, Sighting, Tracker
@@ -33,7 +33,9 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
 
 def _quiet_minutes(first: int, end: int, fps: float) -> range:
     """The whole minutes between two frames, and well clear of both."""
-    return range(math.ceil((first / fps + CHUNK_SECONDS) / 60), int((end / fps - CHUNK_SECONDS) // 60))
+    return range(
+        math.ceil((first / fps + CHUNK_SECONDS) / 60), int((end / fps - CHUNK_SECONDS) // 60)
+    )
 
 
 class Detections:
@@ -94,7 +96,11 @@ class Detections:
             index = int(rows[0, 0]) - self.first_frame
             quiet = _quiet_minutes(following, index, fps)
             low, high = (math.ceil(60 * minute * fps) for minute in (quiet.start, quiet.stop))
-            empty = chain(range(following, low), range(high, index)) if quiet else range(following, index)
+            empty = (
+                chain(range(following, low), range(high, index))
+                if quiet
+                else range(following, index)
+            )
             yield from (Sighting(frame, frame / fps, none) for frame in empty)
             score = rows[:, 5] if self._scored else np.ones(len(rows))
             yield Sighting(index, index / fps, Bees.from_boxes(rows[:, 1:5], score))
@@ -106,8 +112,12 @@ class Detections:
         for sighting in self.sightings(fps):
             if sighting.index > following:
                 minutes = np.arange(following / fps // 60 + 1, sighting.time // 60 + 1)
-                firsts = np.ceil(60 * minutes * fps).clip(following, sighting.index).astype(np.int64)
-                ends = np.union1d(np.append(following, firsts), np.append(firsts, sighting.index) - 1)
+                firsts = (
+                    np.ceil(60 * minutes * fps).clip(following, sighting.index).astype(np.int64)
+                )
+                ends = np.union1d(
+                    np.append(following, firsts), np.append(firsts, sighting.index) - 1
+                )
                 ends = ends[(ends >= following) & (ends < sighting.index)]
                 yield from tracker.pass_over(ends, ends / fps)
             yield from tracker.add(sighting)
