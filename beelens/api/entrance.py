@@ -9,7 +9,7 @@ from beelens.api.common import PathLike, as_path, as_paths
 from beelens.core.errors import InputError
 from beelens.core.job import Report
 from beelens.core.messages import Message
-from beelens.entrance import job, tracker
+from beelens.entrance import job
 from beelens.entrance.native.contract import STEMS, Entrance, Season
 from beelens.entrance.native.detections import Detections
 from beelens.entrance.native.recording import Chunks, Origin, Recording, track
@@ -69,7 +69,7 @@ def count_detections(
         source = Source(Path(path).name, size or boxes.size, boxes.frames / fps)
         if boxes.frames / fps > MAX_SECONDS:
             raise InputError(Message("entrance.over-a-month"))
-        for chunk in tracker.follow(boxes.sightings(fps), source.size, boxes.length, boxes.sure):
+        for chunk in boxes.chunks(fps, source.size):
             chunks.add(chunk)
             if progress:
                 progress(chunk.end * fps / boxes.frames)

@@ -86,7 +86,10 @@ def advice(traffic: Traffic) -> list[Message]:
     notes = _gaps(traffic)
     if any(minute.gap == minutes.NO_ENTRANCE for minute in traffic.minutes):
         box = dict(zip(("x", "y", "width", "height"), guessed_box(traffic) or (), strict=False))
-        notes.append(Message("entrance.guess" if box else "entrance.no-guess", **box))
+        picture = "entrance.jpg" if traffic.source.model else "report.html"
+        notes.append(
+            Message("entrance.guess" if box else "entrance.no-guess", picture=picture, **box)
+        )
     if (ins := traffic.range("in")) and (outs := traffic.range("out")):
         width = ins[1] - ins[0] + outs[1] - outs[0]
         if traffic.fps and traffic.fps < FAIR_FPS:

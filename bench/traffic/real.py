@@ -65,7 +65,7 @@ def on_opening(video: str, traffic: Traffic) -> bool:
 
 
 def shades(path: Path, recording: api.Recording) -> dict[int, float]:
-    """By track over the sheet: how grey its darkest pixels usually are, as a share of the sheet's."""
+    """By track over the sheet: its darkest pixels' usual share of the sheet's grey."""
     boxes, shares = defaultdict(list), defaultdict(list)
     for chunk in recording.chunks():
         for at in np.flatnonzero(chunk.seen & (chunk.bees.box[:, 1] > SHEET)):
