@@ -6,6 +6,7 @@ import webbrowser
 from pathlib import Path
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.native import files, site
 
 # The browser ties stored records to the port, so this must never change.
@@ -29,10 +30,7 @@ def run(args: argparse.Namespace) -> int:
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise
-        raise InputError(
-            f"port {args.port} is in use. If beelens is running already, open "
-            f"http://localhost:{args.port}/. Your records are tied to that address."
-        ) from error
+        raise InputError(Message("core.port-in-use", port=args.port)) from error
     with server:
         address = f"http://localhost:{server.server_port}/"
         print(f"beelens is at {address} (Ctrl+C stops it)", flush=True)

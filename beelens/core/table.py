@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 
 Cell = str | int | float | None
 # A header may follow a title and a few notes.
@@ -25,7 +26,7 @@ def decode(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError("it is not UTF-8 text. Save it again with UTF-8 encoding") from error
+        raise InputError(Message("core.not-utf8")) from error
 
 
 def parse_number(text: str, line: int) -> float:
@@ -34,7 +35,7 @@ def parse_number(text: str, line: int) -> float:
     if text.lower() in MISSING:
         return math.nan
     if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", text):
-        raise InputError(f"line {line} has “{text[:40]}” where a number belongs")
+        raise InputError(Message("core.not-a-number", line=line, text=text[:40]))
     return float(text.replace(",", "."))
 
 
@@ -84,7 +85,7 @@ def read(data: bytes, is_header: Callable[[list[str]], bool]) -> list[Row] | Non
             if is_header([*map(normal, headings)]):
                 return _rows(headings, ((start + reader.line_num, cells) for cells in reader))
     except csv.Error as error:
-        raise InputError(f"it is not a readable table: {error}") from error
+        raise InputError(Message("core.not-a-table", error=str(error))) from error
     return None
 
 
@@ -92,11 +93,11 @@ def _rows(headings: list[str], lines: Iterable[tuple[int, list[str]]]) -> list[R
     header = [*map(normal, headings)]
     named = [column for column in header if column]
     if repeated := [column for column in named if named.count(column) > 1]:
-        raise InputError(f"it has two columns named “{repeated[0]}”")
+        raise InputError(Message("core.repeated-column", name=repeated[0]))
     rows = []
     for line, cells in lines:
         if any(cell.strip() for cell in cells[len(header) :]):
-            raise InputError(f"line {line} has more values than the header has columns")
+            raise InputError(Message("core.too-many-values", line=line))
         filled = any(cell.strip().lower() not in MISSING | {"```"} for cell in cells)
         if filled and any(normal(cell) != name for cell, name in zip(cells, header, strict=False)):
             rows.append(Row(line, dict(zip(header, cells, strict=False)), headings, cells))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.entrance.bees import COLUMNS, Bees
 from beelens.entrance.ramp import Ramp
 
@@ -149,7 +150,7 @@ class Chunk:
         try:
             version, size = struct.unpack_from("<HI", data)
             if version != FORMAT:
-                raise InputError("these tracks were saved by a newer beelens. Update it")
+                raise InputError(Message("entrance.newer-tracks"))
             inflater = zlib.decompressobj()
             body = inflater.decompress(data[6:], MAX_BYTES)
             count, last_track, length, ramp, doors, *rest = json.loads(body[:size])
@@ -165,7 +166,7 @@ class Chunk:
                 raise ValueError("cut short")
             ramp = ramp and Ramp(np.array(ramp[0], np.float64), ramp[1])
         except (struct.error, zlib.error, ValueError, TypeError) as error:
-            raise InputError("the stored tracks are damaged") from error
+            raise InputError(Message("entrance.damaged-tracks")) from error
         index, drift = frames[:, 0].astype(np.int64), frames[:, 2:4] + 1j * frames[:, 4:]
         frame, track = rows[:, :2].astype(np.int64).T
         seen, bees = rows[:, 2] > 0, Bees.from_rows(rows[:, 3:])

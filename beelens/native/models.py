@@ -9,6 +9,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.ports import Release
 
 
@@ -40,10 +41,10 @@ class Model:
             expected, self.release = metadata["sha256"], Release.of(metadata)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(
-                f"{release} is not a release with {stem}.onnx and {stem}.json"
+                Message("core.no-release", folder=str(release), files=f"{stem}.onnx, {stem}.json")
             ) from error
         if hashlib.sha256(graph).hexdigest() != expected:
-            raise InputError(f"{path} does not match the sha256 in {stem}.json")
+            raise InputError(Message("core.wrong-hash", path=str(path), stem=stem))
         options = onnxruntime.SessionOptions()
         # Views run side by side, which beats splitting one small graph across cores.
         options.intra_op_num_threads = 1

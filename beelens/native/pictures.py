@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.ports import MAX_PIXELS
 
 FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "WEBP"]
@@ -40,14 +41,14 @@ def _pages(image: Image.Image) -> int:
 
 
 def read_header(
-    path: Path, limit: int = MAX_PIXELS, advice: str = "Scan a smaller area"
+    path: Path, limit: int = MAX_PIXELS, advice: str = Message("core.scan-smaller")
 ) -> Image.Image:
     """The picture, not decoded yet."""
     try:
         with path.open("rb") as file:
             start = file.read(12)
         if not start:
-            raise InputError("the file is empty")
+            raise InputError(Message("media.empty"))
         formats = FORMATS
         if start[4:8] == b"ftyp":
             # Imported here, since it would add a tenth of a second to every start.
@@ -57,16 +58,20 @@ def read_header(
             formats = ["HEIF"]
         image = Image.open(path, formats=formats)
     except UnidentifiedImageError as error:
-        raise InputError(
-            "it is not a JPEG, PNG, TIFF, HEIC, BMP or WebP picture, or its header is damaged"
-        ) from error
+        raise InputError(Message("core.not-a-picture")) from error
     except (OSError, ValueError) as error:
-        raise InputError(getattr(error, "strerror", None) or f"it is damaged ({error})") from error
+        raise InputError(
+            getattr(error, "strerror", None) or Message("core.damaged-picture", error=str(error))
+        ) from error
     if image.width * image.height > limit:
         image.close()
         raise InputError(
-            f"it has {image.width * image.height // 10**6} million pixels, and the limit is "
-            f"{limit // 10**6}. {advice}"
+            Message(
+                "core.too-many-pixels",
+                millions=image.width * image.height // 10**6,
+                limit=limit // 10**6,
+                advice=advice,
+            )
         )
     return image
 
@@ -76,11 +81,9 @@ def decode(image: Image.Image, mode: str = "L") -> Image.Image:
     try:
         with image:
             if image.format == "TIFF" and (pages := _pages(image)) > 1:
-                raise InputError(f"it has {pages} pages. Save each as its own file")
+                raise InputError(Message("core.pages", pages=pages))
             if image.mode in ("I", "F", "LAB"):
-                raise InputError(
-                    "its pixels are not 8- or 16-bit grey or RGB. Save it as one of those"
-                )
+                raise InputError(Message("core.pixel-format"))
             # For grey, a JPEG gives its luma plane, without the work and memory of colour.
             image.draft(mode, None)
             ImageOps.exif_transpose(image, in_place=True)
@@ -100,6 +103,6 @@ def decode(image: Image.Image, mode: str = "L") -> Image.Image:
         TypeError,
         struct.error,
     ) as error:
-        raise InputError(f"it is damaged or cut short ({error})") from error
+        raise InputError(Message("core.damaged-picture", error=str(error))) from error
     except MemoryError as error:
-        raise InputError("there is not enough memory to open it. Scan a smaller area") from error
+        raise InputError(Message("core.no-memory")) from error

@@ -127,7 +127,7 @@ class LocalSceneHost:
         with self._lock:
             if stem not in self._models:
                 if stem not in self._releases:
-                    raise InputError(f"the model {stem}.onnx is not installed")
+                    raise InputError(Message("core.no-model", stem=stem))
                 self._models[stem] = Model(self._releases[stem], stem)
             return self._models[stem]
 
@@ -166,7 +166,7 @@ class LocalSceneHost:
             raise
 
     async def open_scene(self, path: str) -> LocalScene:
-        header = pictures.read_header(Path(path), MAX_SCENE_PIXELS, "Save it smaller")
+        header = pictures.read_header(Path(path), MAX_SCENE_PIXELS, Message("core.save-smaller"))
         return self.wrap(await in_thread(pictures.decode, header, "RGB"))
 
     async def _video(self, path: str) -> "LocalVideo":

@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path, PurePosixPath
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.native.models import installed, shipped_releases
 
 # Not from `mimetypes`, which on Windows may call a script plain text.
@@ -29,7 +30,7 @@ def contents() -> dict[str, Path]:
     """The site's files by address. Its models are the package's, so a wheel holds them once."""
     built = installed("site", "web/dist")
     if not (built / "index.html").exists():
-        raise InputError("the app is not built. In a checkout, run: python -m web.build")
+        raise InputError(Message("core.app-not-built"))
     site = {path.relative_to(built).as_posix(): path for path in built.rglob("*") if path.is_file()}
     for stem, release in shipped_releases().items():
         site |= {f"models/{name}": release / name for name in (f"{stem}.onnx", f"{stem}.json")}

@@ -1,24 +1,12 @@
-"""The files that are made from wings for other programs. They hold the used wings only."""
+"""Each wing as a picture of its own, for IdentiFly."""
 
-from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 
 from beelens.core.geometry import Floats
 from beelens.core.names import FileNames
 from beelens.wings.crops import on_crop
-from beelens.wings.formats import dw_png, identifly_csv, tps
+from beelens.wings.formats import dw_png
 from beelens.wings.wing import Wing
-
-# By format: the file's name, and what writes it.
-TABLES: dict[str, tuple[str, Callable[[Iterable[Wing]], bytes]]] = {
-    "identifly": ("identifly.csv", identifly_csv.write),
-    "tps": ("wings.tps", tps.write),
-}
-
-
-def table(kind: str, wings: Iterable[Wing]) -> tuple[str, bytes]:
-    name, write = TABLES[kind]
-    return name, write(wing for wing in wings if wing.used and not wing.given)
 
 
 class WingPictures:

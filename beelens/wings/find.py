@@ -3,6 +3,7 @@
 import math
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from statistics import median_high
 
 import numpy as np
 
@@ -55,8 +56,7 @@ async def _look(picture: Picture, side: float) -> list[Proposal]:
 
 
 def _typical_scale(proposals: list[Proposal]) -> float:
-    scales = sorted(p.pose.scale for p in proposals if p.score >= 0.7 * proposals[0].score)
-    return scales[len(scales) // 2]
+    return median_high(p.pose.scale for p in proposals if p.score >= 0.7 * proposals[0].score)
 
 
 async def propose(picture: Picture) -> AsyncIterator[list[Proposal]]:

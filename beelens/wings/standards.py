@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.wings.indices import Indices
 
 Limits = tuple[float, float]
@@ -20,9 +21,7 @@ class Standard:
     def __post_init__(self) -> None:
         for low, high in (self.cubital_index, self.discoidal_shift, self.hantel_index):
             if not -100 <= low < high <= 100:
-                raise InputError(
-                    "each lower limit must be below its upper limit, and both within ±100"
-                )
+                raise InputError(Message("wings.bad-limits"))
 
     def admits(self, wing: Indices) -> bool:
         """A table may lack the Hantel index. Then the other two decide."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.table import decode
 from beelens.entrance.bees import Bees
 
@@ -17,7 +18,7 @@ def _end_indices(category: dict[str, Any]) -> list[int]:
     names = [str(name).lower() for name in category.get("keypoints", [])]
     found = [next((names.index(name) for name in end if name in names), -1) for end in _ENDS]
     if min(found) < 0 and len(names) > 2:
-        raise InputError(f"none of the keypoints {', '.join(names)} is a head and a stinger")
+        raise InputError(Message("entrance.coco-keypoints", names=", ".join(names)))
     return found if min(found) >= 0 else [0, 1]
 
 
@@ -27,7 +28,7 @@ def _row(annotation: dict[str, Any], category: dict[str, Any]) -> list[float]:
     points = np.where(ends[:, 2:] > 0, ends[:, :2] - 0.5, np.nan)
     x, y, width, height = map(float, annotation["bbox"])
     if not np.isfinite([x, y, width, height]).all() or min(width, height) <= 0:
-        raise InputError(f"the box {annotation['bbox']} has no place or no size")
+        raise InputError(Message("entrance.coco-box", box=annotation["bbox"]))
     name = str(category.get("name", "")).lower()
     return [1, x - 0.5, y - 0.5, width, height, *points.ravel(), "drone" in name, "pollen" in name]
 
@@ -47,6 +48,6 @@ def read(data: bytes) -> dict[str, Bees]:
             for image in content["images"]
         }
     except json.JSONDecodeError as error:
-        raise InputError(f"it is not JSON: {error}") from error
+        raise InputError(Message("core.not-json", error=str(error))) from error
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        raise InputError(f"it is not a COCO keypoint file: {error!r}") from error
+        raise InputError(Message("entrance.not-coco", error=f"{error!r}")) from error

@@ -77,9 +77,9 @@ def read(data: bytes) -> dict[str, Bees]:
         root = ElementTree.fromstring(data.lstrip())
         found = {image.attrib["name"]: _bees(image) for image in root.iterfind("image")}
     except ElementTree.ParseError as error:
-        raise InputError(f"it is not readable XML: {error}") from error
+        raise InputError(Message("core.not-xml", error=str(error))) from error
     except (LookupError, ValueError) as error:
-        raise InputError(f"it is not CVAT's XML for images: {error!r}") from error
+        raise InputError(Message("entrance.not-cvat", error=f"{error!r}")) from error
     if not found:
-        raise InputError("it lists no pictures. Export it from CVAT as “CVAT for images”")
+        raise InputError(Message("entrance.cvat-empty"))
     return found

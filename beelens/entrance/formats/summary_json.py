@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.entrance import words
 from beelens.entrance.formats import zones_json
 from beelens.entrance.minutes import RANGES, Minute
@@ -74,7 +75,7 @@ def read(data: bytes) -> Day:
         day = Day(held["file"], held["started"], minutes)
         day.clock()
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError("it is not the summary of one recording") from error
+        raise InputError(Message("entrance.not-a-summary")) from error
     return day
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from beelens.core import table
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.entrance.zones import Layout, Zone
 
 MAX_BYTES, MAX_CORNERS, MAX_ZONES = 10_000_000, 100, 50
@@ -24,9 +25,9 @@ def outline(name: str, value: Any, least: int, most: int = MAX_CORNERS) -> Float
         or not least <= len(points) <= most
         or not (abs(points) < 1e6).all()
     ):
-        raise InputError(f"{name} must be {count} points, each [x, y] in pixels")
+        raise InputError(Message("entrance.zone-points", name=name, points=count))
     if (points == points[0]).all():
-        raise InputError(f"the points of {name} are all the same")
+        raise InputError(Message("entrance.zone-no-size", name=name))
     return points
 
 
@@ -48,14 +49,14 @@ def read(data: bytes) -> Layout:
         entrance, ramp = held.get("entrance"), held.get("ramp")
         zones = [(str(zone["name"]), zone["points"]) for zone in held.get("zones") or ()]
     except (ValueError, RecursionError) as error:
-        raise InputError(f"it is not JSON: {error}") from error
+        raise InputError(Message("core.not-json", error=str(error))) from error
     except (AttributeError, KeyError, TypeError) as error:
-        raise InputError("it must be an object whose zones each have a name and points") from error
+        raise InputError(Message("entrance.zones-malformed")) from error
     if not {"entrance", "ramp", "zones"} & held.keys():
-        raise InputError("it has no “entrance”, “ramp” or “zones”")
+        raise InputError(Message("entrance.zones-empty"))
     names = {name for name, _ in zones}
     if len(zones) > MAX_ZONES or len(names) < len(zones) or "" in names:
-        raise InputError(f"there may be {MAX_ZONES} zones, each with a name of its own")
+        raise InputError(Message("entrance.zones-limit", limit=MAX_ZONES))
     return Layout(
         None if entrance is None else outline("the entrance", entrance, 3),
         None if ramp is None else outline("the ramp", ramp, 4, 4),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.wings.anatomy import LANDMARKS
 from beelens.wings.wing import Wing
 
@@ -51,11 +52,11 @@ def read(name: str, data: bytes) -> Wing | None:
         values = np.array(fields.get("landmarks", "").split(), dtype=float)
         resolution = float(fields.get("resolution") or 0)
     except (ValueError, zlib.error) as error:
-        raise InputError("its IdentiFly landmarks are damaged") from error
+        raise InputError(Message("wings.dw-damaged")) from error
     if not values.size:
         return None
     if values.size != 2 * LANDMARKS:
-        raise InputError(f"it holds {values.size / 2:g} landmarks, and beelens needs {LANDMARKS}")
+        raise InputError(Message("wings.dw-count", found=f"{values.size / 2:g}", needed=LANDMARKS))
     landmarks = values.reshape(-1, 2)
     landmarks[(landmarks == -1).all(1)] = np.nan
     return Wing(

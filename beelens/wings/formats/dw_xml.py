@@ -6,6 +6,7 @@ import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.wings.anatomy import LANDMARKS
 from beelens.wings.classifier import Classifier
 
@@ -28,20 +29,22 @@ def _array(rows: dict[str, list[str]], columns: int) -> Floats:
         raise ValueError("an empty matrix")
     if values.shape[1] != columns:
         raise InputError(
-            f"a matrix has {values.shape[1]} columns where {LANDMARKS} landmarks need {columns}"
+            Message(
+                "wings.matrix-columns", found=values.shape[1], landmarks=LANDMARKS, needed=columns
+            )
         )
     return values
 
 
 def read(name: str, data: bytes) -> Classifier:
     if len(data) > MAX_BYTES:
-        raise InputError(f"it is larger than the {MAX_BYTES // 10**6} MB that a classifier may be")
+        raise InputError(Message("core.too-large", megabytes=MAX_BYTES // 10**6))
     try:
         lda = ElementTree.fromstring(data.lstrip()).find("lda")
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise InputError(f"it is not well-formed XML ({error})") from error
+        raise InputError(Message("core.not-xml", error=str(error))) from error
     if lda is None:
-        raise InputError("it is not an IdentiFly classifier: it has no <lda> part")
+        raise InputError(Message("wings.not-a-classifier"))
     matrices, spreads = _rows(lda, "matrix"), _rows(lda, "covariances/matrix")
     try:
         reference, means, coefficients = (
@@ -51,7 +54,7 @@ def read(name: str, data: bytes) -> Classifier:
         covariances = np.array([_array(spreads[label], len(coefficients)) for label in classes])
         np.linalg.cholesky(covariances)
     except KeyError as error:
-        raise InputError(f"the classifier lacks the matrix {error}") from error
+        raise InputError(Message("wings.matrix-missing", name=str(error))) from error
     except ValueError as error:
-        raise InputError(f"a matrix of the classifier is damaged ({error})") from error
+        raise InputError(Message("wings.matrix-damaged", error=str(error))) from error
     return Classifier(name, classes, reference[0], means, coefficients, covariances)

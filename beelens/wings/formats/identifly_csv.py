@@ -9,6 +9,7 @@ import numpy as np
 
 from beelens.core import table
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.wings.anatomy import LANDMARKS
 from beelens.wings.formats import y_up
 from beelens.wings.wing import Wing
@@ -23,12 +24,14 @@ def read(name: str, data: bytes) -> list[Wing] | None:
         return None
     found = {column for row in rows for column in row.cells if re.fullmatch(r"[xy]\d+", column)}
     if rows and found != set(COORDINATES):
-        raise InputError(f"it has {len(found) / 2:g} landmarks, and beelens needs 1 to {LANDMARKS}")
+        raise InputError(
+            Message("wings.landmark-count", found=f"{len(found) / 2:g}", needed=LANDMARKS)
+        )
     seen: Counter[str] = Counter()
     wings = []
     for row in rows:
         if not row.cells.keys() >= found:
-            raise InputError(f"line {row.line} has fewer values than the header has columns")
+            raise InputError(Message("wings.too-few-values", line=row.line))
         file = row.text("file") or row.text("sample") or row.text("") or name
         seen[file] += 1
         points = np.array([row.number(column) for column in COORDINATES]).reshape(-1, 2)

@@ -5,6 +5,7 @@ from dataclasses import astuple
 
 from beelens.core import table
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.wings.indices import Indices
 from beelens.wings.wing import Wing
 
@@ -41,8 +42,7 @@ def read(name: str, data: bytes) -> list[Wing] | None:
         )
         if given.cubital_index <= 0 or given.cubital_index >= PERCENTAGES_FROM:
             raise InputError(
-                f"line {row.line} has a cubital index of {given.cubital_index:g}. It must be the "
-                "ratio, about 1 to 4, and not a percentage"
+                Message("wings.percentage", line=row.line, index=f"{given.cubital_index:g}")
             )
         if not all(map(math.isnan, astuple(given))):
             colony = row.text(_first(row, table.COLONY_COLUMNS))

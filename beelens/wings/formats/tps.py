@@ -12,6 +12,7 @@ import numpy as np
 
 from beelens.core import table
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.wings.anatomy import LANDMARKS
 from beelens.wings.formats import y_up
 from beelens.wings.wing import Wing
@@ -33,7 +34,9 @@ def _specimens(text: str) -> Iterator[_Specimen]:
         if equals and keyword.upper() in ("LM", "LM3"):
             if keyword.upper() == "LM3" or value != str(LANDMARKS):
                 raise InputError(
-                    f"line {number} has {line.strip()[:20]}, and beelens needs LM={LANDMARKS}"
+                    Message(
+                        "wings.tps-count", line=number, text=line.strip()[:20], needed=LANDMARKS
+                    )
                 )
             if specimen:
                 yield specimen
@@ -44,10 +47,10 @@ def _specimens(text: str) -> Iterator[_Specimen]:
             # After a keyword, such lines are curves, outlines or comments.
             point = [table.parse_number(part, number) for part in line.split()]
             if len(point) != 2:
-                raise InputError(f"line {number} should hold one x and one y")
+                raise InputError(Message("wings.tps-point", line=number))
             specimen.points.append(point)
     if not specimen:
-        raise InputError("it is not a TPS file: no line begins with LM=")
+        raise InputError(Message("wings.not-tps"))
     yield specimen
 
 
@@ -57,8 +60,12 @@ def read(name: str, data: bytes) -> list[Wing]:
     for specimen in _specimens(table.decode(data)):
         if len(specimen.points) != LANDMARKS:
             raise InputError(
-                f"the specimen at line {specimen.line} has {len(specimen.points)} points, "
-                f"not {LANDMARKS}"
+                Message(
+                    "wings.tps-specimen",
+                    line=specimen.line,
+                    found=len(specimen.points),
+                    needed=LANDMARKS,
+                )
             )
         file = PureWindowsPath(specimen.keywords.get("IMAGE", "")).name or name
         seen[file] += 1

@@ -71,7 +71,9 @@ def _choice(row: table.Row, column: str, choices: Any, default: str | None = Non
     if text and text not in get_args(choices):
         allowed = ", ".join(get_args(choices))
         raise InputError(
-            f"line {row.line} has the {column} “{text[:40]}”, which is none of {allowed}"
+            Message(
+                "wings.bad-choice", line=row.line, column=column, text=text[:40], allowed=allowed
+            )
         )
     return text or default
 
@@ -84,7 +86,7 @@ def _wing(row: table.Row) -> Wing:
     scale = row.number(table.normal(SCALE))
     number, width, height = map(row.number, ("wing", "picturewidth", "pictureheight"))
     if math.isnan(number):
-        raise InputError(f"line {row.line} has no wing number")
+        raise InputError(Message("wings.no-number", line=row.line))
     written = Indices(*(row.number(field.name.replace("_", "")) for field in fields(Indices)))
     bare = np.isnan(landmarks).all()
     return Wing(
