@@ -48,7 +48,7 @@ def frame(result: Traffic, jpeg: bytes | None, drawing: Drawing) -> str:
         caption += "The orange outline is only a guess at the entrance."
     return (
         f'<figure><svg viewBox="0 0 {width} {height}" style="max-height:70vh" role="img" '
-        f'aria-label="The entrance">{"".join(marks)}</svg>'
+        f'aria-label="The entrance"><svg {whole}>{"".join(marks)}</svg></svg>'
         f"<figcaption>{caption}</figcaption></figure>"
     )
 
