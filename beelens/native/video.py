@@ -1,5 +1,7 @@
 """Video files to frames, as displayed, with PyAV."""
 
+from __future__ import annotations
+
 import asyncio
 import contextlib
 import math
@@ -10,6 +12,7 @@ from collections import deque
 from collections.abc import AsyncGenerator, Callable, Generator, Iterable
 from itertools import dropwhile, islice
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -32,6 +35,11 @@ _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "fflags"
 _STREAMS = ("mpegts", "mpeg", "h264")
 # FFmpeg takes timestamps that go far back to have overflowed, and adds a day to them.
 _LONGEST_PAUSE_SECONDS = 3600
+# Apple silicon under macOS 13 has no wheel after PyAV 15. That one is strict about the encoding
+# of tags, and converts on one thread without being told.
+_PYAV_15 = av.__version__.startswith("15.")
+_OPENING: dict[str, Any] = {"metadata_errors": "replace"} if _PYAV_15 else {}
+_CONVERTING: dict[str, Any] = {} if _PYAV_15 else {"threads": 1}
 # Frames decoded in one go, while the last lot is worked on.
 _LOT = 4
 # By the signs of the display matrix's a, b, c and d.
@@ -59,7 +67,7 @@ def _open(path: Path) -> InputContainer:
     if not files.part(path, 0, 1):
         raise InputError(Message("media.empty"))
     try:
-        container = av.open(f"file:{path}", container_options=_OPTIONS)
+        container: InputContainer = av.open(f"file:{path}", container_options=_OPTIONS, **_OPENING)
     except av.FFmpegError as error:
         raise InputError(footage.NOT_A_VIDEO) from error
     if not container.streams.video:
@@ -140,9 +148,9 @@ class LocalVideo:
         self._one_field, self._stamps = False, np.empty(0, np.int64)
         with _open(path) as container:
             stream, self._format = container.streams.video[0], container.format.name
-            if not stream.cctx or not stream.time_base:
+            if not stream.codec_context or not stream.time_base:
                 raise InputError(footage.NO_FRAME)
-            footage.check_size((stream.cctx.width, stream.cctx.height))
+            footage.check_size((stream.codec_context.width, stream.codec_context.height))
             self._tick, tags, count = _tick(container), dict(container.metadata), stream.frames
             # FFmpeg shortens the duration of an AVI that is cut off, but not its count of frames.
             ticks = count if self._format == "avi" else stream.duration
@@ -193,7 +201,7 @@ class LocalVideo:
         """Frames from that index on, with their indices. Damaged ones are left out."""
         with _open(self._path) as container, contextlib.suppress(av.FFmpegError):
             stream = container.streams.video[0]
-            stream.cctx.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             key = bisect_right(self._keys, self._stamps[first]) - 1
             packets: Iterable[av.Packet[av.VideoStream]] = _packets(container)
             start = self._keys[key] if key > 0 else 0
@@ -217,7 +225,7 @@ class LocalVideo:
         def develop() -> Image.Image:
             source = _top_field(decoded) if one_field else decoded
             size = self._stored[0], self._stored[1] // (1 + one_field)
-            rgb = _own.reformatter.reformat(source, *size, "rgb0", threads=1).planes[0]
+            rgb = _own.reformatter.reformat(source, *size, "rgb0", **_CONVERTING).planes[0]
             image = Image.frombytes("RGB", size, memoryview(rgb), "raw", "RGBX", rgb.line_size)
             if one_field:
                 image = image.resize(self._stored, Image.Resampling.BILINEAR)

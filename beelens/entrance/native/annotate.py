@@ -93,8 +93,9 @@ async def mp4(
     with av.open(f"file:{path}", "w", format="mp4", options={"movflags": "faststart"}) as out:
         rate = max(1, round(traffic.fps or 30))
         stream = out.add_stream("libx264", rate, {"preset": "veryfast", "crf": "23"})
-        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = width, height, "yuv420p"
-        stream.cctx.time_base = Fraction(1, _TICKS)
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+        codec.time_base = Fraction(1, _TICKS)
         async with aclosing(in_order(work, video.frames(), 4)) as frames:
             async for painted in frames:
                 out.mux(stream.encode(painted))
