@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from beelens.api import find_visits
+from beelens.flowers.analysis import Scan, analyse
 from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flower_run
-from beelens.flowers.sightings import Sightings
 from beelens.native.models import Model, shipped_releases
 from beelens.native.scenes import LocalSceneHost
 from export.release import load_network
@@ -53,11 +53,15 @@ def test_all_three_agree(probe, frames, tmp_path):
     close("browser", "bee", native, in_browser.reshape(-1, 13), WEB_TOLERANCE)
 
 
-# In pixels. The two hosts' decoders differ by a level or two on lossy files.
+# Of a box in pixels, and of a score. The hosts' JPEG decoders differ by a level or two, as do
+# their conversions of a video's colours on other processors than x86.
 @pytest.mark.parametrize(
-    ("kind", "tolerance"), [("png", WEB_TOLERANCE), ("plain.mp4", 2), ("mjpeg.avi", 2)]
+    ("kind", "pixels", "score"),
+    [("png", WEB_TOLERANCE, 1e-4), ("plain.mp4", 1, 0.05), ("mjpeg.avi", 1, 0.05)],
 )
-def test_the_app_and_the_command_line_see_the_same_bees(probe, frames, tmp_path, kind, tolerance):
+def test_the_app_and_the_command_line_see_the_same_bees(
+    probe, frames, tmp_path, kind, pixels, score
+):
     if kind == "png":
         paths = [tmp_path / f"{frame.stem}.png" for frame in frames]
         for path, frame in zip(paths, frames, strict=True):
@@ -65,17 +69,23 @@ def test_the_app_and_the_command_line_see_the_same_bees(probe, frames, tmp_path,
     else:
         paths = [GOOD[kind].save(tmp_path / kind, (np.asarray(Image.open(f)) for f in frames))]
     [analysis] = find_visits(paths, tmp_path / "out").recordings
-    source = {"name": "a", "camera": "a", "folder": ".", "files": [path.name for path in paths]}
-    record = probe.job("flowers.app.scanning.look_into", {"source": source}, paths).value[0][
-        "record"
-    ]
-    assert json.loads(record)["stamps"] == analysis.recording.stamps
-    given = {"record": record, "folder": ".", "camera": Camera("a"), "first": 0, "bee_size": None}
-    reports = probe.job("flowers.app.scanning.watch", given, paths).reports
+    names = {"paths": [path.name for path in paths]}
+    [source], _, _ = probe.job("flowers.app.scanning.discover", names, paths).value
+    found, _ = probe.job("flowers.app.scanning.look_into", {"source": source}, paths).value
+    recording = flower_run.to_recording(json.loads(found["record"]))
+    for field in "id", "files", "frames", "stamps":
+        assert getattr(recording, field) == getattr(analysis.recording, field)
+    given = {"record": found["record"], "folder": ".", "camera": Camera("a")}
+    reports = probe.job(
+        "flowers.app.scanning.watch", given | {"first": 0, "bee_size": None}, paths
+    ).reports
     parts = [flower_run.to_part(json.loads(r["part"]["record"])) for r in reports if r["part"]]
-    sides = []
-    for seen in (analysis.scan.sightings, Sightings.join([part.sightings for part in parts])):
-        rows = seen[(seen.score > 0.5) & (seen.frame > 8) & (seen.frame < 14)].rows
-        sides.append(rows[np.lexsort((rows[:, 2], rows[:, 0])), :6])
-    assert len(sides[0]) >= 5
-    close(kind, "bee", *sides, tolerance)
+    sides = analysis, analyse(Scan(recording, parts), Camera("a"))
+    ours, theirs = (side.scan.sightings[side.bees] for side in sides)
+    ours, theirs = (bees[np.lexsort((bees.centre[:, 0], bees.frame))] for bees in (ours, theirs))
+    assert len(ours) >= 12
+    assert ours.frame.tolist() == theirs.frame.tolist()
+    assert len({tuple((v.first, v.last, v.status) for v in side.visits) for side in sides}) == 1
+    print("GAP", abs(ours.rows[:, 1:6] - theirs.rows[:, 1:6]).max(0))
+    close(kind, "score", ours.score[:, None], theirs.score[:, None], score)
+    close(kind, "box", ours.rows[:, 2:6], theirs.rows[:, 2:6], pixels)

@@ -8,6 +8,7 @@ import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats, distances, inside
+from beelens.core.messages import Message
 from beelens.flowers.sightings import Indices
 from beelens.media.clock import read_start
 
@@ -27,7 +28,7 @@ class Flower:
     def __post_init__(self) -> None:
         corners = np.array(self.outline, float).reshape(-1, 2)
         if len(corners) < 3 or not np.isfinite(corners).all() or not np.ptp(corners, axis=0).all():
-            raise InputError(f"the flower “{self.name}” needs three corners or more, or a box")
+            raise InputError(Message("flowers.corners", name=self.name))
 
     def depth(self, points: Floats) -> Floats:
         """How far inside the outline each point lies. Below 0 is outside."""
@@ -53,12 +54,12 @@ class Camera:
     def __post_init__(self) -> None:
         if self.interval is not None and not SHORTEST_INTERVAL <= self.interval <= LONGEST_INTERVAL:
             raise InputError(
-                f"the interval must be {SHORTEST_INTERVAL} to {LONGEST_INTERVAL} seconds"
+                Message("flowers.interval", least=SHORTEST_INTERVAL, most=LONGEST_INTERVAL)
             )
         if not 0 <= self.hidden < math.inf:
-            raise InputError("the time that a bee may hide must be 0 seconds or more")
+            raise InputError(Message("flowers.hiding"))
         if len(set(self.names)) < len(self.names) or not all(name.strip() for name in self.names):
-            raise InputError("each flower needs a name of its own")
+            raise InputError(Message("flowers.names"))
         if self.start:
             read_start(self.start)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import distances
+from beelens.core.messages import Message
 from beelens.flowers.analysis import Analysis, visit_of
 from beelens.flowers.cameras import NO_FLOWER
 from beelens.flowers.review import COUNTED, UNDECIDED, Check, Review, Status, Visit
@@ -31,7 +32,7 @@ def name_species(analysis: Analysis, visit: Visit, species: str) -> Review:
 def split(analysis: Analysis, visit: Visit, frame: int) -> Review:
     """The second visit begins at `frame`."""
     if not visit.first < frame <= visit.last:
-        raise InputError("move to the frame where the second visit begins, then split")
+        raise InputError(Message("flowers.split_where"))
     sightings, halves = analysis.scan.sightings, []
     for first, last in ((visit.first, frame - 1), (frame, visit.last)):
         seen = [index for index in visit.seen if first <= sightings.rows[index, 0] <= last]
@@ -51,7 +52,7 @@ def merge(analysis: Analysis, visit: Visit) -> Review:
     later = analysis.visits[analysis.visits.index(visit) + 1 :]
     others = [v for v in later if v.flower == visit.flower and v.status in (*COUNTED, *UNDECIDED)]
     if not others:
-        raise InputError("there is no later visit to this flower to merge with")
+        raise InputError(Message("flowers.nothing_to_merge"))
     other = others[0]
     last, seen = max(visit.last, other.last), sorted({*visit.seen, *other.seen})
     merged = replace(_kept(visit), last=last, seen=seen, species=visit.species or other.species)
@@ -75,11 +76,11 @@ def _unclaimed(
 def add(analysis: Analysis, frame: int, x: float, y: float) -> Review:
     """A missed visit, at a bee that was pointed out, with the frames beside it that show it."""
     if analysis.camera.flower_at(np.array([[x, y]]), MARGIN * analysis.scan.length)[0] == NO_FLOWER:
-        raise InputError("that is not on an outlined flower")
+        raise InputError(Message("flowers.off_flower"))
     frames, reach = analysis.scan.sightings.frame, analysis.scan.length
     for visit in analysis.counted:
         if visit.first <= frame <= visit.last and np.hypot(visit.x - x, visit.y - y) < 0.6 * reach:
-            raise InputError("this bee already has a visit")
+            raise InputError(Message("flowers.has_visit"))
     by_frame = {
         int(frames[i]): i
         for i in _unclaimed(analysis, 0, len(analysis.timeline.elapsed), x, y, 0.75)
@@ -95,7 +96,7 @@ def add(analysis: Analysis, frame: int, x: float, y: float) -> Review:
 
 def set_ends(analysis: Analysis, visit: Visit, first: int, last: int) -> Review:
     if not 0 <= first <= last < analysis.recording.frames:
-        raise InputError("a visit cannot end before it begins")
+        raise InputError(Message("flowers.backwards"))
     frames = analysis.scan.sightings.frame
     kept = [index for index in visit.seen if first <= frames[index] <= last]
     more = _unclaimed(analysis, first, last, visit.x, visit.y, WALK / 2)

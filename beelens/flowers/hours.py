@@ -54,9 +54,8 @@ def _tally(analyses: Sequence[Analysis]) -> Iterable[Hour]:
             inside = np.minimum(ends, (hour + 1) * HOUR) - np.maximum(times, hour * HOUR)
             seconds[hour] = seconds.get(hour, 0) + float(inside.clip(0).sum())
         frames.update(hours[observed].tolist())
-        for visit in analysis.visits:
-            if visit.status in (*COUNTED, "unsure"):
-                visits[int(hours[visit.first]), visit.flower, visit.status in COUNTED] += 1
+        for visit in analysis.listed:
+            visits[int(hours[visit.first]), visit.flower, visit.status in COUNTED] += 1
     camera, timeline = analyses[0].camera, analyses[0].timeline
     first, last = min(seconds), max(seconds)
     # Only days with footage are filled in, since a clock that was reset jumps by years.

@@ -1,40 +1,39 @@
-"""Which files make one recording, and which recordings come from one camera."""
+"""The time-lapses among some files: pictures that follow each other, or the clips of a video."""
 
-import re
-from collections import Counter
+import posixpath
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from beelens.core.errors import InputError
 from beelens.core.views import Size
-from beelens.media.clock import date_in
-from beelens.media.folders import PICTURES, natural_order, suffix
+from beelens.media.clips import Videos
+from beelens.media.folders import PICTURES, natural_order, short_names, suffix
 from beelens.media.footage import VIDEOS
+from beelens.media.identity import content_id
+from beelens.media.recordings import find_recordings
+from beelens.media.series import Series, find_series
+from beelens.media.sites import site_of
 
 SUFFIXES = frozenset(PICTURES | VIDEOS)
-# Folders that name a day, or that a camera makes on its card.
-_NO_CAMERA = re.compile(
-    r"dcim|\d{3}[a-z_]\w{4}|(day|tag|jour)[-_ ]?\d+|\d\d[-_.]\d\d([-_.]\d\d(\d\d)?)?"
-    r"|frames|images|/",
-    re.IGNORECASE,
-)
-_DATES = re.compile(
-    r"(?<!\d)20\d\d[-_. ]?\d\d[-_. ]?\d\d([-_T ]?\d\d[-_.]?\d\d([-_.]?\d\d)?)?(?!\d)"
-)
-_NAMED_CAMERA = re.compile(
-    r"(?<![a-z])cam(era)?[-_ ]?(\d{1,3}(?!\d)|[a-z](?![a-z]))", re.IGNORECASE
-)
-UNNAMED = "camera"
 
 
 @dataclass(frozen=True)
 class Source:
-    """A video, or the pictures of one folder."""
-
     name: str
     camera: str
     folder: str
+    # Within the folder, in the order of their frames.
     files: Sequence[str]
+    # Per picture: seconds since 1970 by the camera's clock. None for a video, or without times.
+    stamps: Sequence[float] | None = None
+    # The frames at which that clock went back.
+    jumps: Sequence[int] = ()
+    # When a video began, by its container or its name, in ISO 8601.
+    started: str | None = None
+    # By its first frame, so it stays when the recording grows, moves or is renamed.
+    id: str = ""
 
     @property
     def is_video(self) -> bool:
@@ -43,53 +42,54 @@ class Source:
     def path(self, file: str) -> str:
         return PurePosixPath(self.folder, file).as_posix()
 
+    @property
+    def paths(self) -> list[str]:
+        return [self.path(file) for file in self.files]
 
-@dataclass(frozen=True)
+    def only(self, places: Sequence[int]) -> "Source":
+        """With those of its files."""
+        return replace(
+            self,
+            files=[self.files[place] for place in places],
+            stamps=self.stamps and [self.stamps[place] for place in places],
+            jumps=[new for new, place in enumerate(places) if place in self.jumps],
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Recording(Source):
-    """A source that has been looked into. Its pictures are in the order of their frames."""
+    """A source that has been looked into."""
 
     frames: int
     size: Size
-    # Per frame: seconds since 1970 by the camera's clock. None for a video, or without times.
-    stamps: Sequence[float] | None
     # What is wrong with a video's end.
     problem: str = ""
 
     def file(self, frame: int) -> str:
+        """A video's frames count on from its first clip."""
         return self.files[0 if self.is_video else frame]
 
 
-def _camera_parts(folder: PurePosixPath, video: str) -> tuple[str, ...]:
-    parts = [_DATES.sub("", part).strip("-_. ") if date_in(part) else part for part in folder.parts]
-    parts = [part for part in parts if part and not _NO_CAMERA.fullmatch(part)]
-    named = _NAMED_CAMERA.search(video)
-    if named and parts[-1:] != [named[0]]:
-        parts.append(named[0])
-    return tuple(parts) or (UNNAMED,)
-
-
-def _short_names(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
-    """Each path's shortest ending that no other shares."""
-    names: dict[tuple[str, ...], str] = {}
-    waiting, length = set(paths), 0
-    while waiting:
-        length += 1
-        counts = Counter(path[-length:] for path in waiting)
-        names |= {p: "/".join(p[-length:]) for p in waiting if counts[p[-length:]] == 1}
-        waiting -= names.keys()
-    return names
-
-
-def group(paths: Iterable[str], camera: str | None = None) -> list[Source]:
-    """A camera is named after the nearest folder that is not a date, or a video's `cam3`."""
-    members: dict[tuple[PurePosixPath, str], list[str]] = {}
-    for path in map(PurePosixPath, sorted(set(paths), key=natural_order)):
-        video = path.name if suffix(path.name) in VIDEOS else ""
-        members.setdefault((path.parent, video), []).append(path.name)
-    cameras = _short_names(_camera_parts(*key) for key in members)
-    whole = {key: (key[0] / key[1]).parts or ("pictures",) for key in members}
-    names = _short_names(whole.values())
-    return [
-        Source(names[whole[key]], camera or cameras[_camera_parts(*key)], key[0].as_posix(), files)
-        for key, files in members.items()
-    ]
+async def discover(
+    host: Videos, paths: Iterable[str], camera: str | None = None
+) -> tuple[list[Source], dict[str, str]]:
+    """Without copies, and with why a video cannot be opened. `camera` names the one of them all."""
+    given = set(paths)
+    videos = {path for path in given if suffix(path) in VIDEOS}
+    films, problems = await find_recordings(host, videos)
+    starts = {film.paths[0]: film.started for film in films}
+    found = [Series(site_of(film.paths[0]), film.paths[0], film.paths) for film in films]
+    found += await find_series(host, given - videos)
+    names, sites = short_names(one.name for one in found), short_names(one.site for one in found)
+    sources = []
+    for one in sorted(found, key=lambda one: natural_order(one.name)):
+        folder = posixpath.commonpath([posixpath.dirname(path) for path in one.paths])
+        files = [path.removeprefix(folder).lstrip("/") for path in one.paths]
+        identity = ""
+        with suppress(InputError):
+            identity = await content_id(host, one.paths[0])
+        # Each morning's first picture may be the same black one.
+        identity += f" {one.stamps[0]:.0f}" if one.stamps else ""
+        named = names[one.name] or "pictures", camera or sites[one.site], folder or "."
+        sources.append(Source(*named, files, one.stamps, one.jumps, starts.get(one.name), identity))
+    return sources, problems

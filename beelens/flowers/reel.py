@@ -1,30 +1,28 @@
 """A recording's frames by number, from a folder or a video alike."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.pipeline import in_order
-from beelens.core.ports import Frame, Scene, SceneHost, Video
+from beelens.core.ports import Scene, SceneHost, Video
 from beelens.flowers.recordings import Recording
+from beelens.media.clips import join
 
 T = TypeVar("T")
 Shot = tuple[int, Callable[[], Awaitable[Scene]]]
 # Beyond this many frames, seeking beats decoding all that lie between.
 SEEK_BEYOND = 300
-UNDECODED = "the frame cannot be decoded"
+UNDECODED = Message("flowers.undecoded")
 
 
 async def each(items: Sequence[T]) -> AsyncIterator[T]:
     for item in items:
         yield item
-
-
-def frames_from(video: Video, time: float) -> "aclosing[AsyncGenerator[Frame]]":
-    return aclosing(video.frames(time))
 
 
 async def _given(scene: Scene | None) -> Scene:
@@ -51,7 +49,7 @@ class Reel:
         while waiting:
             time = max(0, waiting[-1] - early) / self.recording.frames * (video.duration or 0)
             settled = time == 0
-            async with frames_from(video, time) as frames:
+            async with aclosing(video.frames(time)) as frames:
                 async for frame in frames:
                     # With an uneven frame rate, the guess may land too late.
                     settled |= frame.index <= waiting[-1]
@@ -87,7 +85,7 @@ class Reel:
                 finally:
                     scene.close()
             except InputError as error:
-                unread[index] = str(error)
+                unread[index] = error.message
 
         shots = self._decoded(self.video, wanted) if self.video else self._pictures(wanted)
         async for _ in in_order(one, shots, at_once or self.host.concurrency):
@@ -97,14 +95,13 @@ class Reel:
 
 def _check_size(scene: Scene, recording: Recording) -> None:
     if tuple(scene.size) != tuple(recording.size):
-        sizes = (*scene.size, *recording.size)
-        raise InputError("it is {} x {} pixels, and the other frames are {} x {}".format(*sizes))
+        own, others = ("{} x {}".format(*size) for size in (scene.size, recording.size))
+        raise InputError(Message("flowers.other_size", size=own, others=others))
 
 
 @asynccontextmanager
 async def open_reel(host: SceneHost, recording: Recording) -> AsyncIterator[Reel]:
-    path = recording.path(recording.files[0])
-    video = await host.open_video(path) if recording.is_video else None
+    video = await join(host, recording.paths) if recording.is_video else None
     try:
         yield Reel(host, recording, video)
     finally:

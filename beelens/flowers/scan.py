@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Pixels, Scene
 from beelens.core.views import Region, Size, View, letterbox
@@ -32,8 +33,8 @@ LOWEST_CROPPED = 0.2
 BACKDROP_SIDE = 1280
 # At this mean level of 1, a camera shows its own noise and little else.
 DARKEST = 0.03
-TOO_DARK = "it is too dark to show a bee"
-NO_BACKGROUND = "too few frames around it can be read to compare it with"
+TOO_DARK = Message("flowers.too_dark")
+NO_BACKGROUND = Message("flowers.no_background")
 
 
 @dataclass(frozen=True)

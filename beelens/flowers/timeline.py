@@ -9,13 +9,19 @@ from beelens.core.geometry import Floats
 from beelens.flowers.cameras import Camera
 from beelens.flowers.recordings import Recording
 from beelens.flowers.sightings import Flags
-from beelens.media.clock import EPOCH, date_in, read_start, time_in
+from beelens.media.clock import EPOCH, date_in, read_start, time_of
 
 # A step this many times the usual one has lost a frame. Clocks that count whole seconds make
 # steps uneven, so the usual one is the longest of the shortest four fifths.
 GAP = 1.5
 # Honey bees stay on a flower for 2 to 10 s, so at longer intervals most visits show only once.
 LONGEST_TELLING_INTERVAL = 5.0
+# Between a trail camera's bursts lie at least this many of the steps within one.
+BURST_PAUSE = 3
+
+
+def _usual(rising: Floats) -> float:
+    return float(rising[int(0.8 * (len(rising) - 1))])
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Timeline:
     timed: bool
     # Of the first frame, by the camera's clock.
     start: datetime | None
+    # Whether the frames come a few at a time, with long pauses between.
+    bursts: bool = False
 
     @classmethod
     def of(cls, recording: Recording, camera: Camera, first: bool = True) -> "Timeline":
@@ -40,10 +48,15 @@ class Timeline:
         elapsed = np.array(recording.stamps, float) - recording.stamps[0]
         steps = np.diff(elapsed)
         rising = np.sort(steps[steps > 0])
-        usual = steps <= GAP * rising[int(0.8 * (len(rising) - 1))]
+        quick = rising[rising <= LONGEST_TELLING_INTERVAL]
+        # In bursts of two, half the steps are pauses.
+        paused = len(rising) / 3 < len(quick) < 0.95 * len(rising)
+        bursts = paused and np.median(rising[len(quick) :]) > BURST_PAUSE * _usual(quick)
+        usual = steps <= GAP * _usual(quick if bursts else rising)
         interval = float(steps[usual].mean())
         covers = np.append(np.where(usual, steps, interval), interval)
-        return cls(elapsed, covers, interval, True, EPOCH + timedelta(seconds=recording.stamps[0]))
+        start = EPOCH + timedelta(seconds=recording.stamps[0])
+        return cls(elapsed, covers, interval, True, start, bool(bursts))
 
     @property
     def too_sparse(self) -> bool:
@@ -65,11 +78,13 @@ class Timeline:
 
 
 def _start(recording: Recording, camera: Camera, first: bool) -> datetime | None:
-    named = time_in(recording.files[0]) if recording.is_video else None
+    path = recording.path(recording.files[0])
+    named = time_of(path) if recording.is_video else None
+    stated = datetime.fromisoformat(recording.started[:19]) if recording.started else named
     if not camera.start:
-        return named
+        return stated
     day, time = read_start(camera.start)
     if day and first:
         return datetime.combine(day, time)
-    day = date_in(recording.path(recording.files[0]))
+    day = date_in(path) or (stated.date() if stated else None)
     return named or (datetime.combine(day, time) if day else None)

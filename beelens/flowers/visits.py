@@ -111,6 +111,10 @@ def _split_at_flights(tracks: Sequence[Track]) -> list[Track]:
     return parts
 
 
+def commonest(flowers: list[int]) -> int:
+    return max(sorted(set(flowers), reverse=True), key=flowers.count, default=NO_FLOWER)
+
+
 def stays(
     sightings: Sightings, bees: Flags, timeline: Timeline, camera: Camera, length: float
 ) -> list[Track]:
@@ -131,10 +135,6 @@ def stays(
     tracks = _split_at_flights(_link(seen, longest, bool(camera.flowers)))
     for track in tracks:
         # Its first sighting may have been on the rim, or over a neighbour.
-        own_flowers = [one.flower for one in track.seen]
-        track.flower = max(sorted(set(own_flowers), reverse=True), key=own_flowers.count)
-    return [
-        track
-        for track in tracks
-        if track.flower != NO_FLOWER and (timeline.too_sparse or track.landed(timeline.timed))
-    ]
+        track.flower = commonest([one.flower for one in track.seen])
+    untold = timeline.too_sparse or timeline.bursts
+    return [t for t in tracks if t.flower != NO_FLOWER and (untold or t.landed(timeline.timed))]

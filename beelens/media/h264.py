@@ -25,6 +25,8 @@ class _Bits:
 
     def take(self, count: int = 1) -> int:
         taken, self._bits = self._bits[:count], self._bits[count:]
+        if len(taken) < count:
+            raise ValueError("the set is cut short")
         return int(taken, 2)
 
     def golomb(self) -> int:

@@ -61,3 +61,11 @@ async def originals(host: Files, paths: Iterable[str]) -> dict[str, str]:
 async def distinct(host: Files, paths: Iterable[str]) -> list[str]:
     """Without copies. Files that are empty or unreadable stay, for their job to report."""
     return [path for path, first in (await originals(host, paths)).items() if path == first]
+
+
+async def copies(host: Files, paths: Iterable[str], kept: Iterable[str]) -> dict[str, str]:
+    """For each of the paths that was not kept, the kept one that it repeats."""
+    known = dict.fromkeys(kept)
+    left = [path for path in paths if path not in known]
+    firsts = await originals(host, [*known, *left]) if left else {}
+    return {path: firsts[path] for path in left if firsts[path] in known}

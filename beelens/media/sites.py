@@ -43,11 +43,13 @@ def site_path(folder: str, named: str = "") -> str:
     return "/".join(parts) or UNNAMED
 
 
+def site_of(path: str) -> str:
+    folder, _, name = path.rpartition("/")
+    return site_path(folder, named_in(name) if suffix(name) in VIDEOS else "")
+
+
 def site_names(paths: Iterable[str]) -> dict[str, str]:
     """By path. Sites of one name are told apart by the folders above them."""
-    sites = {}
-    for path in paths:
-        folder, _, name = path.rpartition("/")
-        sites[path] = site_path(folder, named_in(name) if suffix(name) in VIDEOS else "")
+    sites = {path: site_of(path) for path in paths}
     names = short_names(sites.values())
     return {path: names[site] for path, site in sites.items()}

@@ -38,7 +38,7 @@ def run(scratch: Path, data: Path | None) -> dict[str, dict[str, float]]:
         (ours,) = find_visits(folder, scratch / "visits", again=True).recordings
         times.append((time.perf_counter() - began) / ours.recording.frames)
     paths = [folder / name for name in ours.recording.files]
-    best = ours.scan.sightings[np.argsort(-ours.scores)[:1]]
+    best = ours.scan.sightings[np.argsort(-ours.scan.scores)[:1]]
     sam = Sam(Method().sam)
     bee = sam.cut(Image.open(paths[best.frame[0]]).convert("RGB"), corners_of(best)[0])
     sam.start(Image.open(paths[0]).convert("RGB"), bee)

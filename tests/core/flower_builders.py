@@ -37,7 +37,9 @@ def scan(seen=(), frames=100, seconds=1, start=NOON, unread=(), file=None):
         for frame, score, x, y, look in sorted(seen, key=lambda one: (one[0], -one[1]))
     ]
     part = Part(0, count, Sightings.join(rows), dict.fromkeys(unread, "it is damaged"), 20)
-    return Scan(Recording("day", "cam", "cam", files, count, (640, 360), stamps), [part])
+    return Scan(
+        Recording("day", "cam", "cam", files, stamps, frames=count, size=(640, 360)), [part]
+    )
 
 
 def analysed(seen=(), camera=CAMERA, **options):

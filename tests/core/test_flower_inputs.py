@@ -3,31 +3,13 @@ import json
 import pytest
 
 from beelens.core.errors import InputError
-from beelens.flowers import background, recordings
+from beelens.flowers import background
 from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flower_run, flowers_csv
+from beelens.flowers.scan import TOO_DARK
+from beelens.flowers.sightings import Part, Sightings
 from beelens.flowers.timeline import Timeline
-from tests.core.flower_builders import CAMERA, bee, scan
-
-GROUPS = {
-    "camera, then day": (
-        ["s/c1/2025-05-01/1.jpg", "s/c1/2025-05-02/1.jpg", "s/c2/2025-05-01/1.jpg"],
-        ["c1", "c1", "c2"],
-    ),
-    "day, then camera": (["s/20250501/c1/1.jpg", "s/20250502/c1/1.jpg"], ["c1", "c1"]),
-    "a card": (["east/DCIM/100_WSCT/1.JPG", "east/DCIM/101_WSCT/1.JPG"], ["east", "east"]),
-    "dated folders": (["s/east_2025-05-01/1.jpg", "s/east_2025-05-02/1.jpg"], ["east", "east"]),
-    "namesakes": (["north/c1/1.jpg", "south/c1/1.jpg"], ["north/c1", "south/c1"]),
-    "named videos": (["s/cam1_a.avi", "s/cam1_b.avi", "s/cam2_a.avi"], ["cam1", "cam1", "cam2"]),
-    "loose files": (["1.jpg", "2.jpg", "film.mp4"], ["camera", "camera"]),
-}
-
-
-@pytest.mark.parametrize(("paths", "cameras"), GROUPS.values(), ids=GROUPS)
-def test_recordings_are_grouped_by_camera(paths, cameras):
-    sources = recordings.group(paths)
-    assert [source.camera for source in sources] == cameras
-    assert len({source.name for source in sources}) == len(sources)
+from tests.core.flower_builders import CAMERA, analysed, bee, scan
 
 
 @pytest.mark.parametrize(
@@ -105,3 +87,19 @@ def test_a_saved_run_opens_whole_or_not_at_all(damage):
     damage(record)
     with pytest.raises(InputError):
         flower_run.read(json.dumps(record).encode())
+
+
+@pytest.mark.parametrize("shots", [2, 3, 10])
+def test_the_pauses_between_bursts_are_not_observed(shots):
+    seconds = [60 * burst + shot / 4 for burst in range(20) for shot in range(shots)]
+    analysis = analysed(bee([0, 1]), seconds=seconds)
+    assert analysis.timeline.covers.sum() == pytest.approx(20 * shots / 4)
+    assert [visit.status for visit in analysis.visits] == ["unsure"]
+    assert [note.code for note in analysis.notes] == ["flowers.bursts"]
+
+
+def test_causes_are_stored_as_codes_and_old_sentences_become_them():
+    record = flower_run.from_part(Part(0, 2, Sightings(), {1: TOO_DARK}))
+    assert record["unread"] == [(1, {"code": "flowers.too_dark", "values": {}})]
+    for unread in record["unread"], [(1, "it is too dark to show a bee")]:
+        assert flower_run.to_part(record | {"unread": unread}).unread[1].code == TOO_DARK.code

@@ -2,6 +2,8 @@
 
 import csv
 import shutil
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +11,8 @@ from PIL import Image
 
 from beelens.api import Method, find_visits
 from beelens.cli import main
+from beelens.flowers import edits
+from beelens.flowers.analysis import analyse
 from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flowers_csv
 from bench.flowers import real
@@ -142,3 +146,33 @@ def test_a_recording_that_fails_does_not_stop_the_others(meadow, tmp_path):
 def test_real_bees_on_aconite(data, tmp_path):
     result = real.measure(data, tmp_path, "as it is", Method())
     assert min(result["recall"], result["precision"]) >= 0.9
+
+
+def test_confirming_the_visits_of_aconite_changes_only_their_status(data, tmp_path):
+    [before] = find_visits(data / "evaluate/flowers/aconite", tmp_path).recordings
+    after = analyse(before.scan, before.camera, edits.decide(before, before.visits, "confirmed"))
+    assert len(before.visits) == 6
+    assert [(v.first, v.last, v.seen, v.status) for v in after.visits] == [
+        (v.first, v.last, v.seen, "confirmed") for v in before.visits
+    ]
+
+
+@pytest.mark.parametrize("kind", ["card folders", "chapters"])
+def test_cuts_and_copies_change_no_visit(meadow, tmp_path, capsys, kind):
+    """Each cut falls within a visit."""
+    paths, folder = sorted((meadow / "east").iterdir()), tmp_path / "east"
+    for number, (first, stop) in enumerate(pairwise((0, 6, 20, 50)), 1):
+        if kind == "chapters":
+            folder.mkdir(exist_ok=True)
+            frames = (np.asarray(Image.open(path)) for path in paths[first:stop])
+            last = GOOD["plain.mp4"].save(folder / f"GX0{number}0042.MP4", frames)
+        else:
+            (card := folder / f"DCIM/10{number}MEDIA").mkdir(parents=True)
+            *_, last = (shutil.copy(path, card) for path in paths[first:stop])
+    (folder / "backup").mkdir()
+    shutil.copy(last, folder / "backup" / ("a copy of " + Path(last).name))
+    assert flowers(meadow, folder, tmp_path / "out", "--interval", 1) == 0
+    assert spans(tmp_path / "out") == EXPECTED
+    [recording] = table(tmp_path / "out", "recordings.csv")
+    assert (recording["camera"], recording["observed_frames"]) == ("east", "50")
+    assert "counts once" in "".join(capsys.readouterr())

@@ -24,7 +24,7 @@ from beelens.entrance.report import page
 from beelens.entrance.source import Source
 from beelens.entrance.surges import Day, History
 from beelens.entrance.zones import Layout
-from beelens.media import folders, footage, recordings
+from beelens.media import folders, footage, identity, recordings
 from beelens.native import local
 from beelens.native.scenes import host_with
 
@@ -151,6 +151,7 @@ class Entrance:
         found, problems = await recordings.find_recordings(self._host, videos, self.fps)
         keys = await run.identify(pictures)
         run.problems |= problems
+        run.copies |= await identity.copies(self._host, videos, (p for r in found for p in r.paths))
         names, tasks = folders.short_names([*keys, *(r.paths[0] for r in found)]), []
         for path, key in keys.items():
             tasks.append(Task(key, (Path(path),), _Input(names[path], self.model), repr(models)))

@@ -24,7 +24,6 @@ from beelens.flowers.survey import survey
 from beelens.flowers.timeline import Timeline
 from beelens.media.clock import date_in
 from beelens.media.folders import with_suffix
-from beelens.media.identity import content_id
 
 FRAMES_PER_TICK = 16
 # A frame's mark is a hash of its size and of this much of its middle, which is quick for a season.
@@ -99,11 +98,11 @@ def _recording(record: bytes) -> Recording:
 
 async def discover(
     host: BrowserHost, report: Report[None], paths: list[str]
-) -> tuple[list[tuple[Source, str]], list[str]]:
-    """The recordings, each with the id of its first file, and the command line's results."""
+) -> tuple[list[Source], list[str], list[tuple[str, str]]]:
+    """The recordings, the command line's results, and why any video cannot be opened."""
     results = [path for path in with_suffix(paths, {".json"}) if path.endswith(flower_run.SUFFIX)]
-    sources = recordings.group(with_suffix(paths, recordings.SUFFIXES))
-    return [(one, await content_id(host, one.path(one.files[0]))) for one in sources], results
+    sources, problems = await recordings.discover(host, with_suffix(paths, recordings.SUFFIXES))
+    return sources, results, list(problems.items())
 
 
 async def _marks(host: BrowserHost, source: Source) -> dict[str, bytes]:
@@ -135,9 +134,9 @@ async def look_into(
         return None
     marks = await _marks(host, source)
     taken = {own[at : at + MARK] for own in others for at in range(0, len(own), MARK)}
-    if not (files := [file for file in source.files if marks[file] not in taken]):
+    if not (new := [n for n, file in enumerate(source.files) if marks[file] not in taken]):
         raise InputError(Message("flowers.counted-elsewhere"))
-    recording = await survey(host, replace(source, files=files))
+    recording = await survey(host, source.only(new))
     renamed = len(recording.files) == len(earlier) and set(earlier).isdisjoint(recording.files)
     if list(recording.files[: len(earlier)]) != list(earlier) and not renamed:
         raise InputError(Message("flowers.reordered"))

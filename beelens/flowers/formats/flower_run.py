@@ -4,11 +4,13 @@ import json
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message, recognised, restored, stored
 from beelens.core.ports import MAX_SCENE_PIXELS
 from beelens.flowers.analysis import Scan
 from beelens.flowers.cameras import Camera, Flower
@@ -19,7 +21,7 @@ Json = dict[str, Any]
 KIND, FORMAT, SUFFIX = "beelens flowers", 1, ".flowers.json"
 MAX_BYTES = 300_000_000
 MAX_FRAMES = 5_000_000
-NOT_A_RUN = "it is not a result of `beelens flowers`, or it is damaged"
+NOT_A_RUN = Message("flowers.not_a_run")
 
 
 @dataclass(frozen=True)
@@ -33,32 +35,49 @@ class Run:
     first: bool = True
 
 
+def _cause(record: Any) -> str:
+    """beelens 0.2.0 stored the sentence."""
+    if isinstance(record, dict):
+        cause: str = restored(record)
+        return cause
+    return recognised(recognised(str(record), "media"), "flowers")
+
+
 def from_part(part: Part) -> Json:
     rows = b64encode(part.sightings.rows.astype("<f4").tobytes()).decode()
     ends = {"first": part.first, "stop": part.stop}
-    return ends | {"rows": rows, "unread": list(part.unread.items()), "bee_size": part.bee_size}
+    unread = [(frame, stored(cause)) for frame, cause in part.unread.items()]
+    return ends | {"rows": rows, "unread": unread, "bee_size": part.bee_size}
 
 
 def to_part(record: Json) -> Part:
     rows = np.frombuffer(b64decode(record["rows"]), "<f4").astype(float).reshape(-1, COLUMNS)
-    unread = {int(frame): str(reason) for frame, reason in record["unread"]}
+    unread = {int(frame): _cause(reason) for frame, reason in record["unread"]}
     return Part(
         int(record["first"]), int(record["stop"]), Sightings(rows), unread, record["bee_size"]
     )
 
 
 def from_recording(recording: Recording) -> Json:
-    return asdict(recording)
+    return vars(recording) | {"problem": stored(recording.problem)}
 
 
 def to_recording(record: Json) -> Recording:
-    names = (str(record[key]) for key in ("name", "camera", "folder"))
-    name, camera, folder = names
-    (width, height), stamps = map(int, record["size"]), record["stamps"]
-    files, frames = list(map(str, record["files"])), int(record["frames"])
-    stamps = stamps and list(map(float, stamps))
+    name, camera, folder = (str(record[key]) for key in ("name", "camera", "folder"))
+    (width, height), stamps, started = (
+        map(int, record["size"]),
+        record["stamps"],
+        record.get("started"),
+    )
     return Recording(
-        name, camera, folder, files, frames, (width, height), stamps, str(record["problem"])
+        *(name, camera, folder, list(map(str, record["files"]))),
+        stamps=stamps and list(map(float, stamps)),
+        jumps=list(map(int, record.get("jumps", ()))),
+        started=started and datetime.fromisoformat(started).isoformat(),
+        id=str(record.get("id", "")),
+        frames=int(record["frames"]),
+        size=(width, height),
+        problem=_cause(record["problem"]),
     )
 
 
@@ -92,6 +111,7 @@ def _is_whole(run: Run) -> bool:
     sound = 1 < count <= MAX_FRAMES and min(recording.size) > 0 and len(run.sheets) == len(parts)
     sound &= recording.size[0] * recording.size[1] <= MAX_SCENE_PIXELS
     sound &= recording.is_video or len(recording.files) == count
+    sound &= bool(recording.files) and all(0 <= frame < count for frame in recording.jumps)
     sound &= recording.stamps is None or len(stamps) == count
     sound &= bool(0 <= stamps[0] < stamps[-1] < 1e10 and (np.diff(stamps) >= 0).all())
     for part, first in zip(parts, [0, *(part.stop for part in parts)], strict=False):
@@ -107,7 +127,7 @@ def read(data: bytes) -> Run:
     try:
         record = json.loads(data)
         if record["kind"] == KIND and record["format"] > FORMAT:
-            raise InputError("it was written by a newer beelens. Update this one")
+            raise InputError(Message("flowers.newer"))
         scan = Scan(to_recording(record["recording"]), list(map(to_part, record["parts"])))
         sheets = list(map(b64decode, record["sheets"]))
         run = Run(

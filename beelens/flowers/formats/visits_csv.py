@@ -6,11 +6,11 @@ from dataclasses import astuple
 import numpy as np
 
 from beelens.core import table
+from beelens.core.messages import Message
 from beelens.flowers.analysis import Analysis
 from beelens.flowers.cameras import NO_FLOWER
 from beelens.flowers.hours import by_hour
 from beelens.flowers.recall import recall
-from beelens.flowers.review import COUNTED, Visit
 from beelens.flowers.visits import MARGIN
 
 Rows = Iterator[Sequence[table.Cell]]
@@ -29,13 +29,9 @@ RECORDINGS = (
 )
 
 
-def _listed(analysis: Analysis) -> list[Visit]:
-    return [visit for visit in analysis.visits if visit.status in (*COUNTED, "unsure")]
-
-
 def _bees(analysis: Analysis) -> Rows:
     sightings, recording, camera = analysis.scan.sightings, analysis.recording, analysis.camera
-    visits = {i: n for n, visit in enumerate(_listed(analysis), 1) for i in visit.seen}
+    visits = {i: n for n, visit in enumerate(analysis.listed, 1) for i in visit.seen}
     chosen, own = np.flatnonzero(analysis.bees).tolist(), sightings[analysis.bees]
     flowers = camera.flower_at(own.centre, MARGIN * analysis.scan.length).tolist()
     low = (own.centre - own.size / 2).clip(0, recording.size)
@@ -44,7 +40,7 @@ def _bees(analysis: Analysis) -> Rows:
         chosen, own.frame.tolist(), boxes.tolist(), flowers, strict=True
     ):
         yield (
-            *(recording.file(frame), frame, round(float(analysis.scores[index]), 3), *box),
+            *(recording.file(frame), frame, round(float(analysis.scan.scores[index]), 3), *box),
             *(camera.name, recording.name, analysis.timeline.clock(frame)),
             *("" if flower == NO_FLOWER else camera.names[flower], visits.get(index)),
         )
@@ -52,7 +48,8 @@ def _bees(analysis: Analysis) -> Rows:
 
 def _visits(analysis: Analysis) -> Rows:
     timeline, recording = analysis.timeline, analysis.recording
-    for number, visit in enumerate(_listed(analysis), 1):
+    untimed = "" if timeline.timed else Message("flowers.no_interval")
+    for number, visit in enumerate(analysis.listed, 1):
         ends = visit.first, visit.last
         yield (
             *(analysis.camera.name, recording.name, number, visit.flower),
@@ -62,11 +59,7 @@ def _visits(analysis: Analysis) -> Rows:
                 visit.status,
                 visit.species,
                 visit.doubt,
-                "; ".join(
-                    filter(
-                        None, (visit.reason, "" if timeline.timed else "the interval is not known")
-                    )
-                ),
+                "; ".join(filter(None, (visit.reason, untimed))),
             ),
         )
 
@@ -84,10 +77,11 @@ def _unobserved(analysis: Analysis) -> Rows:
     for frame in np.flatnonzero(timeline.gap_after[:-1]).tolist():
         step = timeline.elapsed[frame + 1] - timeline.elapsed[frame]
         gap = span(frame, timeline.covers[frame], step)
-        yield *names, "", None, *gap, f"there is no footage after {recording.file(frame)}"
+        yield *names, "", None, *gap, Message("flowers.gap", file=recording.file(frame))
     if (done := scan.parts[-1].stop if scan.parts else 0) < recording.frames:
         rest = timeline.elapsed[-1] + timeline.interval - timeline.elapsed[done]
-        yield *names, recording.file(done), done, *span(done, 0, rest), "the run stopped here"
+        stopped = Message("flowers.stopped")
+        yield *names, recording.file(done), done, *span(done, 0, rest), stopped
 
 
 def _recording(analysis: Analysis) -> Rows:
@@ -96,7 +90,7 @@ def _recording(analysis: Analysis) -> Rows:
         *(analysis.camera.name, scan.recording.name, timeline.clock(0)),
         round(timeline.interval, 3) if timeline.timed else None,
         *(scan.recording.frames, int(scan.observed.sum()), scan.bee_size, len(analysis.counted)),
-        *(len(_listed(analysis)) - len(analysis.counted), estimate.checked, estimate.missed),
+        *(len(analysis.listed) - len(analysis.counted), estimate.checked, estimate.missed),
         *(share and round(share, 3) for share in (estimate.estimate, estimate.low)),
         ". ".join(analysis.notes),
     )

@@ -22,7 +22,7 @@ from beelens.flowers.methods import OURS, Method
 from beelens.flowers.recordings import Source
 from beelens.flowers.reel import open_reel
 from beelens.flowers.survey import survey
-from beelens.media import folders
+from beelens.media import folders, identity
 from beelens.native import files, local
 from beelens.native.scenes import host_with
 
@@ -119,16 +119,19 @@ class Flowers:
 
     async def discover(self, paths: list[str], run: Run) -> list[Task[_Footage]]:
         """Outlines and times are applied afterwards, so changing them repeats no work."""
-        self._sources = recordings.group(paths, self.camera)
+        self._sources, problems = await recordings.discover(self._host, paths, self.camera)
+        run.problems |= problems
+        kept = (path for source in self._sources for path in source.paths)
+        run.copies |= await identity.copies(self._host, paths, kept)
         cameras, tasks = self._cameras({source.camera for source in self._sources}), []
         shown = files.fingerprint([Path(self.method.bee)] if self.method.bee else [], "")
         common = [self._host.release(DETECTOR).sha256, self.bee_size, self.method, shown]
         for source in self._sources:
-            camera, inputs = cameras[source.camera], [Path(source.path(f)) for f in source.files]
+            camera, inputs = cameras[source.camera], [*map(Path, source.paths)]
             spacing = background.spacing(camera.interval or 1, stamped=False)
-            settings = repr([source.name, source.folder, source.files, spacing, common])
+            settings = repr([replace(source, camera=""), spacing, common])
             footage = _Footage(source, camera, self.method, self.model, self.bee_size)
-            path = source.folder if len(inputs) > 1 else ""
+            path = source.folder if len(inputs) > 1 and not source.is_video else ""
             tasks.append(Task(source.name, tuple(inputs), footage, settings, path=path))
         return tasks
 

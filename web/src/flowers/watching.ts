@@ -21,7 +21,7 @@ import {
   timeOfDay,
 } from "./records";
 
-type Source = Result<"flowers.app.scanning.discover">[0][number][0];
+type Source = Result<"flowers.app.scanning.discover">[0][number];
 
 /** By run: its files, for as long as the tab lives. They are never copied into storage. */
 export const footage = signal(new Map<string, { folder: string; files: Map<string, File> }>());
@@ -67,11 +67,11 @@ async function runOf(source: Source, print: string, files: Map<string, File>, si
   return db.flowerRuns.get(known.id);
 }
 
-async function watch([source, contentId]: [Source, string], drop: Drop, task: Task) {
+async function watch(source: Source, drop: Drop, task: Task) {
   const [{ folder }, { signal }] = [source, task];
   const paths = source.files.map((file) => (folder === "." ? file : `${folder}/${file}`));
   const files = new Map(paths.map((path) => [path, drop.files.get(path) as File]));
-  const print = await fingerprint(source.files[0], files.get(paths[0]) as File, contentId);
+  const print = await fingerprint(source.files[0], files.get(paths[0]) as File, source.id);
   const run = await runOf(source, print, files, signal);
   if (!run) return;
   const { id, frames, done, beeSize } = run;
@@ -128,10 +128,12 @@ async function openResult(path: string, { files }: Drop, { signal }: Task) {
 async function work(drop: Drop, task: Task) {
   const { signal, show, failed } = task;
   const job = { given: { paths: [...drop.files.keys()] }, files: drop.files, signal };
-  const [sources, results] = (await runJob("flowers.app.scanning.discover", job)) ?? [[], []];
+  const found = await runJob("flowers.app.scanning.discover", job);
+  const [sources, results, problems] = found ?? [[], [], []];
+  for (const [path, problem] of problems) failed(path, problem);
   const steps = [
     ...results.map((name) => ({ name, run: () => openResult(name, drop, task) })),
-    ...sources.map((one) => ({ name: one[0].name, run: () => watch(one, drop, task) })),
+    ...sources.map((one) => ({ name: one.name, run: () => watch(one, drop, task) })),
   ];
   const ids = new Set<string | undefined>();
   for (const [place, { name, run }] of steps.entries()) {
@@ -146,7 +148,8 @@ async function work(drop: Drop, task: Task) {
     }
   }
   if (signal.aborted) return "what was done is saved. Choose the footage again to go on.";
-  if (!steps.length) failed("These files", "none is a picture, a video or a result");
+  if (!steps.length && !problems.length)
+    failed("These files", "none is a picture, a video or a result");
   const [only] = ids;
   if (ids.size === 1 && only && String(route.value) === "flowers") go("flowers", "run", only);
 }
