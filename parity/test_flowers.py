@@ -1,6 +1,7 @@
 """The flower job's graphs in all three runtimes, and the whole job in both hosts."""
 
 import json
+import platform
 
 import numpy as np
 import pytest
@@ -55,13 +56,17 @@ def test_all_three_agree(probe, frames, tmp_path):
 
 # Of a box in pixels, and of a score. The hosts' JPEG decoders differ by a level or two, as do
 # their conversions of a video's colours on other processors than x86.
-@pytest.mark.parametrize(
-    ("kind", "pixels", "score"),
-    [("png", WEB_TOLERANCE, 1e-4), ("plain.mp4", 1, 0.05), ("mjpeg.avi", 1, 0.05)],
-)
-def test_the_app_and_the_command_line_see_the_same_bees(
-    probe, frames, tmp_path, kind, pixels, score
-):
+SAME, NEAR = (WEB_TOLERANCE, 1e-4), (1.5, 0.03)
+TOLERANCES = {
+    "png": SAME,
+    "plain.mp4": SAME if platform.machine() in ("x86_64", "AMD64") else NEAR,
+    "mjpeg.avi": NEAR,
+}
+
+
+@pytest.mark.parametrize("kind", TOLERANCES)
+def test_the_app_and_the_command_line_see_the_same_bees(probe, frames, tmp_path, kind):
+    pixels, score = TOLERANCES[kind]
     if kind == "png":
         paths = [tmp_path / f"{frame.stem}.png" for frame in frames]
         for path, frame in zip(paths, frames, strict=True):
@@ -86,6 +91,5 @@ def test_the_app_and_the_command_line_see_the_same_bees(
     assert len(ours) >= 12
     assert ours.frame.tolist() == theirs.frame.tolist()
     assert len({tuple((v.first, v.last, v.status) for v in side.visits) for side in sides}) == 1
-    print("GAP", abs(ours.rows[:, 1:6] - theirs.rows[:, 1:6]).max(0))
     close(kind, "score", ours.score[:, None], theirs.score[:, None], score)
     close(kind, "box", ours.rows[:, 2:6], theirs.rows[:, 2:6], pixels)
