@@ -75,6 +75,8 @@ def finish(runner: Runner, out: Path) -> int:
     )
     if runner.skipped:
         print(f"Skipped, as an earlier run finished them: {runner.skipped} of {runner.done} files.")
+    if runner.pruned:
+        print(f"Deleted, as this run did not have them: the results of {runner.pruned} files.")
     closing_words(runner.folder, out)
     complain(runner.problems)
     return 1 if runner.problems else 0

@@ -14,6 +14,7 @@ from beelens.entrance.native.contract import EACH, Entrance
 from beelens.entrance.native.recording import JOB, PICTURE
 from beelens.entrance.zones import Layout
 from beelens.native import files
+from beelens.native.batch import prune
 from beelens.native.results import Folder
 
 
@@ -62,6 +63,7 @@ def _detections(args: argparse.Namespace, layout: Layout) -> int:
         )
     folder = Folder(args.out, JOB, filter(None, [args.detections, args.zones]))
     folder.write(recording.outputs())
+    prune(args.out / EACH, (), folder.inputs)
     traffic = recording.traffic
     print(f"{traffic.source.file}: {words.counted(len(traffic.tracks), 'track')}.", end=" ")
     print(words.answer(traffic), *words.advice(traffic))

@@ -191,9 +191,10 @@ def run(
     return done, [(task, end) for task, end in ordered if isinstance(end, str)]
 
 
-def prune(store: Path, wanted: Collection[Path], kept: Collection[Path]) -> None:
-    """Deletes the finished folders of other tasks, but for those that hold a file in `kept`."""
+def prune(store: Path, wanted: Collection[Path], kept: Collection[Path]) -> int:
+    """Deletes the folders of other tasks that hold no file in `kept`, and gives their number."""
     staying = {*wanted, *(path.parent for path in kept)}
-    for mark in list(store.resolve().glob(f"*/{FINISHED}")):
-        if mark.parent not in staying:
-            shutil.rmtree(mark.parent)
+    stale = {mark.parent for mark in store.resolve().glob(f"*/{FINISHED}")} - staying
+    for folder in stale:
+        shutil.rmtree(folder)
+    return len(stale)

@@ -36,6 +36,9 @@ class Runner:
         )
         self.problems: dict[str, str] = {}
         self.copies: dict[str, str] = {}
+        # How many tasks have results, how many of those an earlier run made, and how many of an
+        # earlier run's were deleted.
+        self.done = self.skipped = self.pruned = 0
 
     def _batch(
         self, work: Work[T], tasks: Sequence[Task[T]], store: Path, start: float, end: float
@@ -64,7 +67,7 @@ class Runner:
 
     def each(self, work: Work[T], tasks: Sequence[Task[T]], folder: str) -> list[Done[T]]:
         if done := self._batch(work, tasks, self.out / folder, self._share, 1):
-            batch.prune(self.out / folder, [one.folder for one in done], self.inputs)
+            self.pruned = batch.prune(self.out / folder, [one.folder for one in done], self.inputs)
         return done
 
     def run(
