@@ -15,6 +15,7 @@ from beelens.native import pictures
 from beelens.native.scenes import LocalSceneHost
 from beelens.native.views import take
 from parity import recordings, videos
+from parity.browser import Probe
 from parity.compare import encoded, same_pixels
 from parity.files import BAD, EXACT, LOSSY
 from parity.inside import looking
@@ -178,6 +179,23 @@ def test_damage_in_the_middle_costs_only_the_frames_near_it(probe, tmp_path, nam
 def test_same_start_of_recording(probe, tmp_path, tag):
     path = videos.Saving(tags={tag: "2026-06-01T12:00:00+0200"}).save(tmp_path / "a.mp4", FILM[:2])
     assert probe.watched(path).created == watched(path).created is not None
+
+
+def test_the_app_has_the_local_clock_in_summer_and_winter(browser, address, tmp_path):
+    """As `tests/package/test_recordings.py` shows of the command line."""
+    with browser.new_context(timezone_id="Europe/Berlin") as context:
+        probe = Probe(context.new_page(), address)
+        for month, local in ("06", "12:00:00+02:00"), ("01", "11:00:00+01:00"):
+            saving = videos.Saving(tags={"creation_time": f"2026-{month}-01T10:00:00Z"})
+            seen = probe.watched([saving.save(tmp_path / "a.mp4", FILM[:2])])
+            assert seen.created == f"2026-{month}-01T{local}"
+
+
+def test_a_raspberry_pi_s_stream_gives_the_same_frames(probe, same_frames, data):
+    asked = data / "evaluate/entrance/videos/shadows.h264", 29.95
+    ours, theirs = watched(*asked), probe.watched(*asked)
+    assert (theirs.size, theirs.duration, theirs.problem) == ((800, 600), pytest.approx(30), "")
+    same_frames(ours.frames, theirs.frames, FRAME_MOST)
 
 
 @pytest.mark.parametrize(
