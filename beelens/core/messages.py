@@ -6,7 +6,7 @@ are filled in from the values. An entry with plural forms chooses by the value `
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Self
 
@@ -61,6 +61,7 @@ def restored(value: Any) -> Any:
     return Message(value["code"], **{k: restored(v) for k, v in value["values"].items()})
 
 
+@lru_cache(1024)
 def recognised(text: str, package: str) -> str:
     """The message that reads as this text, which a table or an old record holds. Else the text."""
     for code, forms in catalogue(package).items():

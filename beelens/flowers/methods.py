@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 
 OURS = "beelens"
 # By name: the text for Grounding DINO, and the score that its boxes need. They are the paper's.
@@ -25,9 +26,9 @@ class Method:
 
     def __post_init__(self) -> None:
         if self.name not in METHODS:
-            raise InputError(f"the methods are {', '.join(METHODS)}")
+            raise InputError(Message("flowers.methods", names=", ".join(METHODS)))
         if self.bee and not self.tracks:
-            raise InputError("a bee to paste is for the methods that use SAM 2")
+            raise InputError(Message("flowers.bee-for-sam"))
 
     @property
     def tracks(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.core.statistics import Spread, chi_square_tail
 from beelens.wings import shape
 from beelens.wings.classifier import UNTYPICAL, Classification, Classifier, References
@@ -24,10 +25,7 @@ MIN_WINGS_FOR_LINEAGE = 10
 ADVISED_WINGS = 20
 # The squared distance along one line that 1% of a lineage's own colonies reach.
 CLEARLY_OFF_CENTRE = 6.63
-BETWEEN = (
-    "The wing shape lies between lineages C and M, as it does in crosses of the two. It resembles "
-    "no single reference."
-)
+BETWEEN = Message("wings.between")
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,22 +112,15 @@ def lies_between(lineage: Classification) -> bool:
 
 def _lineage_obstacle(colony: Colony, lineage: Classification | None) -> str:
     if colony.caste != "worker":
-        return (
-            f"These are {colony.caste} wings. Their indices are unvalidated, and worker limits and "
-            "lineage do not apply."
-        )
+        return Message("wings.not-workers", caste=colony.caste)
     if len(colony.shapes) < MIN_WINGS_FOR_LINEAGE:
-        return (
-            f"Too few wings for a lineage: it needs {MIN_WINGS_FOR_LINEAGE} with all 19 landmarks, "
-            f"and the colony has {len(colony.shapes)}."
+        return Message(
+            "wings.few-for-lineage", needed=MIN_WINGS_FOR_LINEAGE, had=len(colony.shapes)
         )
     if lineage and lies_between(lineage):
         return BETWEEN
     if lineage and not lineage.resembles:
-        return (
-            "The wing shape resembles no reference lineage. The colony may be a hybrid, or the "
-            "picture may have been taken at a slant."
-        )
+        return Message("wings.no-lineage")
     return ""
 
 
@@ -138,14 +129,11 @@ def summarise(colony: Colony, standards: Sequence[Standard], references: Referen
     obstacle = _lineage_obstacle(colony, lineage)
     notes = [obstacle] if obstacle else []
     if lineage and not obstacle and lineage.nearest == "A":
-        notes.append("Crosses between other lineages can look like lineage A.")
+        notes.append(Message("wings.like-a"))
     if len(colony.used) < ADVISED_WINGS:
-        notes.append(f"Too few wings for a breeding decision: use at least {ADVISED_WINGS}.")
+        notes.append(Message("wings.few-for-decision", needed=ADVISED_WINGS))
     if other := sum(wing.origin == "table" for wing in colony.used):
-        notes.append(
-            f"Another method measured {other} of the wings. Its indices may differ from these by a "
-            "constant amount."
-        )
+        notes.append(Message("wings.other-method", count=other))
     judged = [w.indices for w in colony.used if can_judge(w.indices) and colony.caste == "worker"]
     return Summary(
         name=colony.name,

@@ -9,6 +9,7 @@ import numpy as np
 from beelens.core import table
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.entrance.chunk import Chunk
 
 # A day at 60 frames a second is 5 million. Crowds at an entrance are a few hundred bees.
@@ -52,7 +53,7 @@ def _header(cells: list[str], number: int) -> tuple[int, ...] | None:
     if max(found[:5]) < len(names):
         return tuple(found)
     if sum(at < len(names) for at in found) >= 2:
-        raise InputError(f"line {number} names other columns than MOT's: {_LAYOUT}")
+        raise InputError(Message("entrance.mot-columns", line=number, columns=_LAYOUT))
     return None
 
 
@@ -63,16 +64,18 @@ def _row(cells: list[str], columns: Sequence[int], number: int) -> list[float]:
 def _check(rows: Floats, numbers: Iterable[int]) -> None:
     frame, box = rows[:, 0], rows[:, 1:5]
     faults = {
-        f"no number for one of MOT's first six values: {_LAYOUT}": ~np.isfinite(rows[:, :5]).all(1),
-        f"a frame that is not a whole number from 0 to {MAX_FRAME}": ~(
+        Message("entrance.mot-no-number", columns=_LAYOUT): ~np.isfinite(rows[:, :5]).all(1),
+        Message("entrance.mot-frame", limit=MAX_FRAME): ~(
             (frame % 1 == 0) & (frame >= 0) & (frame <= MAX_FRAME)
         ),
-        "a box without width or height": ~(box[:, 2:] > 0).all(1),
-        f"a box beyond {MAX_PIXEL} pixels": ~(abs(box) <= MAX_PIXEL).all(1),
+        Message("entrance.mot-flat-box"): ~(box[:, 2:] > 0).all(1),
+        Message("entrance.mot-far-box", limit=MAX_PIXEL): ~(abs(box) <= MAX_PIXEL).all(1),
     }
     for fault, wrong in faults.items():
         if wrong.any():
-            raise InputError(f"line {list(numbers)[wrong.argmax()]} has {fault}")
+            raise InputError(
+                Message("entrance.mot-line", line=list(numbers)[wrong.argmax()], fault=fault)
+            )
 
 
 def read(lines: Iterable[bytes]) -> Iterator[Floats]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.core.table import decode, parse_number
 from beelens.core.views import Size
 from beelens.entrance.bees import Bees
@@ -26,19 +27,24 @@ def _read(data: bytes, size: Size, count: int) -> tuple[Floats, Floats, Floats]:
             continue
         if len(values) not in (5, 5 + 2 * count, 5 + 3 * count):
             raise InputError(
-                f"line {line} has {len(values)} numbers, where 5, {5 + 2 * count} or "
-                f"{5 + 3 * count} belong"
+                Message(
+                    "entrance.yolo-count",
+                    line=line,
+                    found=len(values),
+                    plain=5 + 2 * count,
+                    flagged=5 + 3 * count,
+                )
             )
         given = np.reshape(values[5:] or [0.0] * 2 * count, (count, -1))
         # Without flags, YOLO marks an absent point by 0 0.
         absent = np.asarray(given[:, 2] == 0 if given.shape[1] == 3 else ~given.any(1))
         row = np.append(np.array(values[:5]), np.where(absent[:, None], np.nan, given[:, :2]))
         if not (row[3:5] > 0).all() or np.isnan(row[:5]).any():
-            raise InputError(f"line {line} has no box")
+            raise InputError(Message("entrance.yolo-no-box", line=line))
         if (np.abs(row[1:]) > _LARGEST_SHARE).any():
-            raise InputError(f"line {line} has positions that are not shares from 0 to 1")
+            raise InputError(Message("entrance.yolo-shares", line=line))
         if row[0] not in (0, DRONE, POLLEN):
-            raise InputError(f"line {line} has class {row[0]:g}, where 0, 1 or 2 belongs")
+            raise InputError(Message("entrance.yolo-class", line=line, kind=f"{row[0]:g}"))
         rows.append(row)
     table = np.reshape(rows, (-1, 5 + 2 * count))
     pairs = table[:, 1:].reshape(-1, 2 + count, 2) * size
@@ -72,7 +78,7 @@ def read_ramp(data: bytes, size: Size) -> Ramp | None:
     """The first two corners are taken for the hive's side, whichever way round they run."""
     corners = _read(data, size, 4)[2]
     if len(corners) > 1 or np.isnan(corners).any():
-        raise InputError("a picture takes one ramp, with all four corners")
+        raise InputError(Message("entrance.yolo-ramp"))
     return Ramp.clockwise(corners[0]) if len(corners) else None
 
 

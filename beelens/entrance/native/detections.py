@@ -10,6 +10,7 @@ import numpy as np
 
 from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
+from beelens.core.messages import Message
 from beelens.core.views import Size
 from beelens.entrance.bees import Bees
 from beelens.entrance.chunk import Chunk
@@ -26,7 +27,7 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
     while block := file.read(_BLOCK_BYTES):
         *lines, rest = (rest + block).splitlines(keepends=True)
         if len(rest) > _LINE_BYTES:
-            raise InputError("it is not MOT text: it has a line of thousands of characters")
+            raise InputError(Message("entrance.mot-long-line"))
         yield from lines
     yield rest
 
@@ -55,12 +56,10 @@ class Detections:
         except OSError as error:
             raise InputError(error.strerror) from error
         if not samples:
-            raise InputError("it has no boxes")
+            raise InputError(Message("entrance.mot-empty"))
         self.length, low_score = np.median(samples, 0).tolist()
         if self.length < 2:
-            raise InputError(
-                "its boxes are under 2 pixels long. MOT boxes are in pixels, not shares"
-            )
+            raise InputError(Message("entrance.mot-shares"))
         # MOT counts frames from 1, and some detectors from 0.
         self.first_frame = min(int(least[0]), 1)
         self.frames = int(most[0]) - self.first_frame + 1
@@ -85,7 +84,9 @@ class Detections:
             *frames, rest = np.split(rows, np.flatnonzero(np.diff(rows[:, 0])) + 1)
             if len(crowd := max([*frames, rest], key=len)) > mot.MAX_BOXES_IN_FRAME:
                 limit = mot.MAX_BOXES_IN_FRAME
-                raise InputError(f"frame {crowd[0, 0]:.0f} has more than {limit} boxes")
+                raise InputError(
+                    Message("entrance.mot-crowd", frame=f"{crowd[0, 0]:.0f}", limit=limit)
+                )
             yield from frames
         yield rest
 

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -14,6 +15,4 @@ def load(model: Any, processor: Any, name: str) -> tuple[Any, Any]:
     try:
         return model.from_pretrained(name).to(DEVICE).eval(), processor.from_pretrained(name)
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"the model {name} cannot be loaded. Go online once, or name a folder that holds it"
-        ) from error
+        raise InputError(Message("flowers.cannot-load", name=name)) from error

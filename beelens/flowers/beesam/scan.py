@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.core.ports import MAX_SCENE_PIXELS, Scene
 from beelens.flowers import scan as ours
 from beelens.flowers.beesam.dino import Dino
@@ -55,11 +56,13 @@ async def _bee(reel: Reel, sam: Sam, method: Method, prompts: Sightings) -> Imag
             header = pictures.read_header(Path(method.bee), MAX_SCENE_PIXELS, "Crop it to the bee")
             picture = pictures.decode(header, "RGB")
         except InputError as error:
-            raise InputError(f"{method.bee}: {error}") from error
+            raise InputError(
+                Message("core.in-file", path=method.bee, cause=error.message)
+            ) from error
         return sam.cut(picture, np.array([0, 0, *picture.size], float))
     best = prompts[np.argsort(-prompts.score)[:1]]
     if not len(best) or not (frame := await _picture(reel, int(best.frame[0]))):
-        raise InputError("no bee was found to show to SAM 2. Give a picture of one with --bee")
+        raise InputError(Message("flowers.no-bee-to-paste"))
     return sam.cut(frame, corners_of(best)[0])
 
 
@@ -81,7 +84,7 @@ async def scan(reel: Reel, camera: Camera, method: Method, tick: Tick = unwatche
     while not scene and frame < reel.recording.frames:
         scene, frame = await _picture(reel, frame), frame + 1
     if not scene:
-        raise InputError("none of its frames can be read")
+        raise InputError(Message("flowers.no-frame-read"))
     sam.start(scene, bee)
     given = Sightings() if method.name == "sam" else prompts
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from beelens.core import table
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.flowers.cameras import Camera, Flower
 
 MAX_BYTES = 5_000_000
@@ -19,7 +20,7 @@ def _corners(row: table.Row) -> list[tuple[float, float]]:
         row.number(name[0] if name[0] in row.cells else name) for name in ("width", "height")
     )
     if math.isnan(x + y):
-        raise InputError(f"line {row.line} has no x and y")
+        raise InputError(Message("flowers.no-corner", line=row.line))
     if math.isnan(width + height):
         return [(x, y)]
     return [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
@@ -31,7 +32,7 @@ def _camera(name: str, rows: list[table.Row]) -> Camera:
         if row.text("flower") or row.text("x"):
             corners = _corners(row)
             if len(corners) > 1 and row.text("flower") in outlines:
-                raise InputError(f"line {row.line} gives a second box for one flower")
+                raise InputError(Message("flowers.second-box", line=row.line))
             outlines.setdefault(row.text("flower"), []).extend(corners)
     intervals = (row.number("interval") for row in rows)
     return Camera(
@@ -45,7 +46,7 @@ def _camera(name: str, rows: list[table.Row]) -> Camera:
 def read(data: bytes) -> dict[str, Camera]:
     rows = table.read(data, lambda header: {"flower", "x", "y"} <= set(header))
     if not rows:
-        raise InputError("it is not a table of outlines, with the columns flower, x and y")
+        raise InputError(Message("flowers.not-outlines"))
     groups: dict[str, list[table.Row]] = {}
     for row in rows:
         groups.setdefault(row.text("camera"), []).append(row)
@@ -57,9 +58,7 @@ def choose(cameras: dict[str, Camera], name: str, alone: bool) -> Camera:
     only = next(iter(cameras.values())) if alone and len(cameras) == 1 else None
     if found := cameras.get(name) or cameras.get(ANY_CAMERA) or only:
         return Camera(name, found.flowers, found.interval, found.start)
-    raise InputError(
-        f"the outlines are for {', '.join(cameras)}, and none is for the camera “{name}”"
-    )
+    raise InputError(Message("flowers.other-cameras", cameras=", ".join(cameras), name=name))
 
 
 def write(cameras: Iterable[Camera]) -> bytes:

@@ -10,7 +10,7 @@ import numpy as np
 
 from beelens.core import table
 from beelens.core.errors import InputError
-from beelens.core.messages import Message
+from beelens.core.messages import Message, recognised
 from beelens.wings.formats import y_up
 from beelens.wings.formats.identifly_csv import COORDINATES
 from beelens.wings.indices import RADIAL_BASE_OFFSET, Indices
@@ -95,7 +95,7 @@ def _wing(row: table.Row) -> Wing:
         landmarks,
         colony=row.text("colony"),
         status=_choice(row, "status", Status, "review"),
-        reason=row.text("reason").removesuffix(NO_PICTURE).strip(),
+        reason=recognised(row.text("reason").removesuffix(NO_PICTURE).strip(), "wings"),
         origin="table" if bare else _choice(row, "origin", Origin, "imported"),
         verdict=_choice(row, "verdict", Verdict),
         corrected=row.text("corrected").lower() == "yes",

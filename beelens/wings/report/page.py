@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from beelens.core import html
+from beelens.core.messages import Message
 from beelens.wings.classifier import Classification, References
 from beelens.wings.colony import Colony, Summary, summarise
 from beelens.wings.ranking import best_fit
@@ -18,12 +19,6 @@ INDICES = {
     "hantel_index": ("Hantel index", 3),
     "precubital_index": ("Precubital index", 2),
     "discoidal_shift": ("Discoidal shift (°)", 1),
-}
-LINEAGES = {
-    "A": "African",
-    "C": "south-east European",
-    "M": "west and north European",
-    "O": "Near Eastern",
 }
 
 
@@ -45,20 +40,17 @@ def _between(low: float, high: float, decimals: int) -> str:
 
 def _answer(summary: Summary, standard: Standard) -> str:
     if not summary.used:
-        return "No wing is used yet, so there is nothing to report."
+        return Message("wings.nothing-used")
     sentences = []
-    if summary.judged:
-        within = summary.within[standard.name]
-        sentences.append(
-            f"{within} of {summary.judged} wings ({within / summary.judged:.0%}) are within the "
-            f"{standard.name} limits."
-        )
+    if judged := summary.judged:
+        within, name = summary.within[standard.name], standard.name
+        share = f"{within / judged:.0%}"
+        sentences.append(Message("wings.within", wings=within, of=judged, share=share, name=name))
     if (cubital := summary.spreads["cubital_index"]).count:
-        sentences.append(f"The mean cubital index is {cubital.mean:.2f}.")
+        sentences.append(Message("wings.mean-cubital", mean=f"{cubital.mean:.2f}"))
     if summary.lineage:
-        sentences.append(
-            f"The wing shape is that of lineage {summary.lineage} ({LINEAGES[summary.lineage]})."
-        )
+        region = Message(f"wings.lineage-{summary.lineage.lower()}")
+        sentences.append(Message("wings.lineage", lineage=summary.lineage, region=region))
     return " ".join(sentences)
 
 
@@ -85,34 +77,27 @@ def _indices(summary: Summary, standard: Standard | None) -> str:
 
 def _distances(result: Classification) -> str:
     nearest = sorted(result.distances.items(), key=lambda item: item[1])[:4]
-    return (
-        "Squared distances: " + ", ".join(f"{label} {value:.1f}" for label, value in nearest) + "."
-    )
+    return Message("wings.distances", each=", ".join(f"{k} {value:.1f}" for k, value in nearest))
 
 
 def _ancestry(summary: Summary, lineage: Classification, references: References) -> str:
     if not summary.lineage:
         return _distances(lineage)
     right, given = references.subspecies.reliability[summary.subspecies]
-    reliability = (
-        f"Among the reference colonies that answer was right {right} of {given} times."
-        if given
-        else "There are too few reference colonies to say how often that answer is right."
+    sentences = (
+        Message("wings.typicality", share=f"{lineage.typicality:.0%}", lineage=summary.lineage),
+        _distances(lineage),
+        Message("wings.subspecies", name=summary.subspecies),
+        Message("wings.right", right=right, of=given) if given else Message("wings.few-references"),
     )
-    return (
-        f"{lineage.typicality:.0%} of lineage {summary.lineage} colonies are less typical of it "
-        f"than this one. That is not a share of ancestry. {_distances(lineage)} The nearest "
-        f"subspecies is A. m. {summary.subspecies}. {reliability}"
-    )
+    return " ".join(sentences)
 
 
 def _own_verdict(result: Classification) -> str:
-    answer = (
-        f"{result.nearest} (typicality {result.typicality:.3f})"
-        if result.resembles
-        else "resembles no class"
-    )
-    return f"Your classifier {result.classifier.name}: {answer}. {_distances(result)}"
+    answer = Message("wings.own-class", name=result.nearest, typicality=f"{result.typicality:.3f}")
+    answer = answer if result.resembles else Message("wings.no-class")
+    name, distances = result.classifier.name, _distances(result)
+    return Message("wings.own-verdict", name=name, answer=answer, distances=distances)
 
 
 def _method(colony: Colony, standard: Standard | None) -> str:
@@ -120,12 +105,10 @@ def _method(colony: Colony, standard: Standard | None) -> str:
     imported = sum(wing.origin == "imported" for wing in colony.used)
     corrected = sum(wing.corrected for wing in colony.used)
     parts = [
-        models and f"Measured by beelens, version {', '.join(models)}.",
-        imported and f"Wings with imported landmarks: {imported}.",
-        corrected and f"Wings corrected: {corrected}.",
-        standard and f"Limits: {standard.source}.",
-        standard and "They are conventions, and a miss does not prove hybridisation.",
-        standard and "Reference colonies: Nawrocka and colleagues, 2018.",
+        models and Message("wings.measured-by", versions=", ".join(models)),
+        imported and Message("wings.imported", count=imported),
+        corrected and Message("wings.corrected", count=corrected),
+        standard and Message("wings.sources", limits=standard.source),
     ]
     return " ".join(part for part in parts if isinstance(part, str))
 
@@ -141,7 +124,9 @@ def article(
     standard = {each.name: each for each in standards}[best_fit([summary])]
     limits = standard if colony.caste == "worker" else None
     facts = {"Apiary": colony.apiary, "Queen": colony.queen, "Sampled": colony.date}
-    details = [f"{summary.used} of {summary.total} {colony.caste} wings used"]
+    details: list[str] = [
+        Message("wings.used", used=summary.used, of=summary.total, caste=colony.caste)
+    ]
     details += [f"{label}: {value}" for label, value in facts.items() if value]
     figures = (
         [charts.histogram(colony), charts.scatter(colony, limits, links)] if colony.used else []
