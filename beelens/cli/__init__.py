@@ -2,8 +2,10 @@
 
 import argparse
 import io
+import os
 import sys
 from importlib import import_module
+from typing import TextIO
 
 from beelens.core.errors import InputError
 
@@ -13,6 +15,14 @@ COMMANDS = {
     "entrance": "Find the bees in pictures of a hive entrance, and count the traffic in videos.",
     "flowers": "Find bees' visits to flowers in time-lapse pictures and videos.",
 }
+
+
+def _say(stream: TextIO, text: str) -> None:
+    """A log on a full disk is given up. Python would fail on it at exit, with another status."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -35,7 +45,8 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except (InputError, OSError) as error:
-        print(f"beelens: {error}", file=sys.stderr)
+        _say(sys.stdout, "")
+        _say(sys.stderr, f"beelens: {error}\n")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -17,7 +17,7 @@ SAME_PLACE = 0.007
 def fingerprint(wing: Wing) -> tuple[object, ...]:
     """Equal for a wing and its rows in tables that beelens wrote."""
     if wing.given:
-        return wing.file.casefold(), wing.number
+        return wing.file.casefold(), wing.number, f"{wing.given.cubital_index:.4f}"
     return tuple(np.nan_to_num(y_up.from_wing(wing)[:, 0], nan=-1).round(2).tolist())
 
 

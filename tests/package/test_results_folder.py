@@ -220,3 +220,21 @@ def test_a_full_disk_is_exit_status_2_and_leaves_no_part_of_a_file(here, command
     ended = subprocess.run(arguments, preexec_fn=fill, capture_output=True, text=True)
     assert (ended.returncode, ended.stderr.count("\n"), shown()) == (2, 1, [])
     assert "File too large" in ended.stderr
+
+
+def test_a_log_on_a_full_disk_is_exit_status_2(tmp_path):
+    (tmp_path / "t.csv").write_text("CI\n2.1\n")
+    command = [sys.executable, "-m", "beelens", "wings", tmp_path / "t.csv", "--out", tmp_path]
+    with Path("/dev/full").open("w") as log:
+        assert subprocess.run(command, stdout=log, stderr=log).returncode == 2
+
+
+def test_an_edit_does_not_pass_to_another_row_of_a_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text("CI\n2.1\n2.5\n")
+    beelens("wings t.csv --out r")
+    save([rows()[0] | {"verdict": "excluded"}, rows()[1]])
+    for text, used in (("2.1\n2.5\n3", ["no", "yes", "yes"]), ("2.5\n3", ["yes", "yes"])):
+        Path("t.csv").write_text(f"CI\n{text}\n")
+        beelens("wings t.csv --out r")
+        assert [row["used"] for row in rows()] == used
