@@ -16,6 +16,13 @@ from beelens.entrance.ramp import Ramp
 DRONE, POLLEN = 1, 2
 # Shares beyond this are pixels or percentages. Labelling tools do overshoot the edge a little.
 _LARGEST_SHARE = 1.5
+# What Ultralytics trains from, beside `images` and `labels`. A mirror swaps no keypoints.
+DATA_YAML = b"""train: images
+val: images
+kpt_shape: [2, 3]
+flip_idx: [0, 1]
+names: [worker, drone, pollen carrier]
+"""
 
 
 def _read(data: bytes, size: Size, count: int) -> tuple[Floats, Floats, Floats]:
