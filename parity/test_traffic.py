@@ -46,6 +46,7 @@ def test_same_events_from_the_same_poses(probe, request, tmp_path, real):
         "layout": {"entrance": entrance, "ramp": None, "zones": []},
         "chunks": len(chunks),
         "pictureTime": 0,
+        "problem": "",
     }
     for name in ("events.csv", "minutes.csv", "tracks.csv"):
         given = {"recording": recording, "days": [], "name": name, "stored_chunks": chunks}

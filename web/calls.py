@@ -89,7 +89,7 @@ def typescript(hint: Any, given: bool = False, within: tuple[Any, ...] = ()) -> 
 def signature(function: Any) -> str:
     hints, parameters = get_type_hints(function), [*inspect.signature(function).parameters.values()]
     reported = ""
-    if inspect.iscoroutinefunction(function):
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         if [one.name for one in parameters[:2]] != ["host", "report"]:
             return ""
         [[sent], _], parameters = get_args(hints["report"]), parameters[2:]

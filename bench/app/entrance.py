@@ -23,6 +23,7 @@ def entrance(scratch: Path, video: Path, repeats: list[int]) -> None:
             start, spent = time.perf_counter(), processor_seconds()
             with peak_memory(5) as peak:
                 app.page.get_by_label("Choose videos or pictures").set_input_files(path)
+                app.press("Yes, count here")
                 app.page.wait_for_selector(FINISHED)
             seconds, spent = time.perf_counter() - start, processor_seconds() - spent
             longest = app.page.evaluate("sessionStorage.longest")

@@ -43,7 +43,8 @@ def frame_count(video: Path) -> int:
 
 def _ours(probe: Probe, video: Path) -> float:
     """Seconds a frame, with finding the scale and the ramp, and tracking."""
-    ran = probe.job("entrance.app.watching.watch", {"path": video.name}, [video])
+    given = {"name": video.name, "paths": [video.name]}
+    ran = probe.job("entrance.app.watching.watch", given, [video])
     return ran.seconds / frame_count(video)
 
 

@@ -34,6 +34,9 @@ def test_the_three_jobs_on_a_slow_phone(browser, sheet, video, tmp_path):
 
         page.get_by_role("link", name="Entrance").tap()
         page.get_by_label("Choose videos or pictures").set_input_files(video)
+        expect(page.get_by_text("Is this the entrance?")).to_be_visible()
+        assert_accessible(page)
+        page.get_by_role("button", name="Yes, count here").tap()
         expect(page.locator("[data-finished=true]")).to_contain_text("6 bees went in and 3 came")
         assert_accessible(page)
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import av
@@ -22,7 +23,8 @@ from tests.browser.test_records import restore
 from tests.browser.test_review import assert_accessible
 
 FRAMES, ENTERED, LEFT = hive.film(9)
-TABLES = ("colonies", "recordings", "stills", "parts")
+SHORT = hive.film(3)[0]
+TABLES = ("colonies", "recordings", "entrances", "stills", "parts")
 WAKE_LOCK = """() => {
   navigator.wakeLock.request = async () => (window.awake = { release: () => (window.awake = 0) });
 }"""
@@ -90,12 +92,33 @@ def choose(app, *paths):
     app.page.get_by_label("Choose videos or pictures").set_input_files(paths)
 
 
+def confirm(app):
+    """Once a file is tracked to its end, so that the proposal is the same each time."""
+    expect(app.page.get_by_text("Is this the entrance?")).to_be_visible()
+    expect(app.page.locator("[data-state=running]")).to_have_count(0)
+    app.press("Yes, count here")
+
+
+def name_colony(app, name):
+    app.go("entrance")
+    app.page.get_by_label("Colony").fill(name)
+    app.page.get_by_label("Colony").blur()
+
+
 def counted(app):
     return app.page.locator("[data-finished=true]")
 
 
 def rows(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def tap(page, x, y):
+    page.locator(".stage").scroll_into_view_if_needed()
+    box = page.locator(".stage image").bounding_box()
+    page.mouse.click(
+        box["x"] + (x + 0.5) / 320 * box["width"], box["y"] + (y + 0.5) / 240 * box["height"]
+    )
 
 
 def drag(app, name, dx, dy):
@@ -112,10 +135,11 @@ def drag(app, name, dx, dy):
 def test_a_video_through_to_its_chart_and_files(app, video, folder, tmp_path):
     page, logged = app.page, []
     page.on("console", lambda message: message.type == "error" and logged.append(message.text))
-    page.get_by_label("Colony").fill("<b>Orchard</b>")
-    page.get_by_label("Colony").blur()
+    name_colony(app, "<b>Orchard</b>")
     choose(app, video)
+    confirm(app)
     expect(counted(app)).to_contain_text(f"{ENTERED} bees went in and {LEFT} came out")
+    expect(counted(app)).to_contain_text(re.compile(r"\d+ to \d+"))
     expect(page.get_by_role("heading", level=1)).to_have_text("=hive.mp4, 1 Jun 2026, 12:00")
     assert_accessible(page)
 
@@ -186,7 +210,8 @@ def test_a_video_cut_off_gives_its_results_and_says_where_it_ended(app, video, t
     )
     app.press("Close")
     app.page.get_by_role("link", name="My hive").click()
-    app.page.get_by_role("link", name="1 Jun 2026").click()
+    app.page.get_by_role("link", name="Confirm the entrance").click()
+    confirm(app)
     [recording] = stored(app, "recordings")["recordings"]
     assert 4 < recording["reached"] < 8
     expect(counted(app)).to_contain_text(
@@ -199,6 +224,7 @@ def test_a_run_whose_tab_is_closed_goes_on_from_what_it_saved(app, tmp_path):
     frames, entered, left = hive.film(30)
     long = videos.Saving().save(tmp_path / "long.mp4", frames, hive.RATE)
     choose(app, long)
+    app.press("Yes, count here")
     expect(app.page.locator(".answer")).to_contain_text("second")
     app.page.reload()
     expect(app.page.locator(".note").first).to_contain_text("Counted up to")
@@ -222,6 +248,7 @@ def test_the_live_camera_and_a_gap_while_no_frame_comes(app, folder):
     page.evaluate(WAKE_LOCK)
     page.get_by_role("link", name="Start the camera").click()
     app.press("Start counting")
+    app.press("Yes, count here")
     page.wait_for_selector(".traffic")
     assert page.evaluate("!!window.awake")
     # To the app, a hidden tab is this: the next frame comes much later.
@@ -243,7 +270,7 @@ def test_the_live_camera_and_a_gap_while_no_frame_comes(app, folder):
     [before] = stored(app, "recordings")["recordings"]
     page.get_by_role("link", name="Go on with the camera").click()
     app.press("Start counting")
-    expect(page.locator(".batch")).to_contain_text("in view")
+    expect(page.locator(".batch")).to_contain_text(re.compile(r"\d:\d\d, .* in view"))
     app.press("Stop")
     expect(counted(app)).to_be_visible()
     [after] = stored(app, "recordings")["recordings"]
@@ -257,12 +284,104 @@ def test_a_slow_camera_is_offered_to_record_now_and_count_afterwards(app, folder
     app.press("Start counting")
     expect(app.page.get_by_role("alert")).to_contain_text("Too few frames")
     app.press("Record now, count afterwards")
-    expect(app.page.get_by_role("heading", level=1)).to_have_text("Recording: 0:02")
+    expect(app.page.locator(".batch")).to_contain_text("Recording: 0:04")
     app.press("Stop and count")
-    expect(counted(app)).to_contain_text("frames a second")
+    expect(app.page.locator(".note").first).to_contain_text("frames a second")
+    app.page.reload()
     with av.open(str(app.download("Save the video"))) as container:
-        assert len(list(container.decode(video=0))) > 2
+        times = [frame.time for frame in container.decode(video=0)]
+    [filmed] = [row for row in stored(app, "recordings")["recordings"] if row["clips"]]
+    assert filmed["source"]["duration"] == pytest.approx(times[-1] - times[0], abs=0.5)
+    assert filmed["source"]["duration"] > 3
+    app.go("entrance")
+    app.press("Delete the video")
+    expect(app.page.get_by_text("Videos recorded here")).to_have_count(0)
     assert len(stored(app, "recordings")["recordings"]) == 2
+
+
+def short(path, day, change=lambda frame: frame, frames=SHORT, second=0):
+    """Two bees go in and one comes out."""
+    path.parent.mkdir(exist_ok=True)
+    saving = videos.Saving(tags={"creation_time": f"2026-06-{day:02}T10:00:{second:02}Z"})
+    return saving.save(path, map(change, frames), hive.RATE)
+
+
+def test_a_hive_is_asked_for_its_entrance_once_and_again_when_the_view_is_another(app, tmp_path):
+    page, shift = app.page, np.array([12, 30])
+
+    def put_back(frame):
+        return np.pad(frame, [(shift[1], 0), (shift[0], 0), (0, 0)], "edge")[:240, :320]
+
+    def by_day():
+        return sorted(stored(app, "recordings")["recordings"], key=lambda r: r["source"]["started"])
+
+    choose(app, short(tmp_path / "a.mp4", 1))
+    expect(page.get_by_text("Is this the entrance?")).to_be_visible()
+    app.press("Redraw")
+    for corner in (20, 25), (300, 60), (300, 25), (20, 60):
+        tap(page, *corner)
+    expect(page.locator("[data-state=running]")).to_have_count(0)
+    expect(page.locator("main")).not_to_contain_text("went in")
+    assert by_day()[0]["entered"] is None
+    app.press("Yes, count here")
+    expect(counted(app)).to_contain_text("2 bees went in and 1 came out")
+    drawn = np.array(by_day()[0]["layout"]["entrance"])
+    assert drawn == pytest.approx(np.array([(20, 25), (300, 25), (300, 60), (20, 60)]), abs=1)
+
+    app.press("Delete the recording")
+    page.get_by_role("link", name="My hive").click()
+    page.get_by_label("Name").fill("Linden")
+    page.get_by_label("Name").blur()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Linden")
+    choose(app, short(tmp_path / "b.mp4", 2, put_back))
+    expect(counted(app)).to_contain_text("2 bees went in and 1 came out")
+    assert np.array(by_day()[0]["layout"]["entrance"]) == pytest.approx(drawn + shift, abs=3)
+
+    choose(app, short(tmp_path / "c.mp4", 3, np.flipud))
+    expect(page.locator(".question")).to_contain_text("mark the entrance again")
+    page.get_by_role("link", name="Linden").click()
+    expect(page.locator("tbody tr").first).to_contain_text("Confirm the entrance")
+    app.press("Delete the hive")
+    expect(page.locator(".intake:not(.familiar)")).to_be_visible()
+    assert not any(stored(app, *TABLES).values())
+
+
+def test_clips_are_one_recording_that_counts_once_under_one_name(app, tmp_path):
+    page, asked = app.page, []
+    first = short(tmp_path / "V001.mp4", 1, frames=SHORT[:75])
+    second = short(tmp_path / "V002.mp4", 1, frames=SHORT[75:], second=3)
+    choose(app, second, first)
+    confirm(app)
+    expect(counted(app)).to_contain_text("2 bees went in and 1 came out")
+    page.locator(".traffic [data-time='4']").click()
+    page.wait_for_function("() => document.querySelector('video').currentTime === 1")
+    with av.open(str(app.download("Video"))) as container:
+        assert len(list(container.decode(video=0))) == len(SHORT)
+
+    name_colony(app, "Other")
+    page.once("dialog", lambda dialog: asked.append(dialog.message))
+    choose(app, second.rename(tmp_path / "renamed.mp4"))
+    expect(page.get_by_role("link", name="← Other")).to_be_visible()
+    assert asked == ["V001.mp4 was counted for “My hive”. Move it to “Other”?"]
+    records = stored(app, *TABLES)
+    [colony], [recording], [entrance] = (records[name] for name in TABLES[:3])
+    assert recording["colonyId"] == entrance["colonyId"] == colony["id"]
+    assert (recording["entered"], recording["left"]) == (2, 1)
+
+
+def test_a_folder_for_each_hive_and_one_confirmation_for_all_its_days(app, tmp_path):
+    for name, day in ("east", 1), ("east", 2), ("west", 3):
+        short(tmp_path / name / f"{day}.mp4", day)
+    app.page.get_by_label("Choose a folder").set_input_files(tmp_path)
+    expect(app.page.get_by_role("link", name="west", exact=True)).to_be_visible()
+    expect(app.page.locator("[data-state=running]")).to_have_count(0)
+    app.page.get_by_role("link", name="east", exact=True).click()
+    app.page.get_by_role("link", name="2 Jun 2026").click()
+    confirm(app)
+    app.page.get_by_role("link", name="← east").click()
+    expect(app.page.locator("tbody td:nth-of-type(2)")).to_have_text([re.compile("^2")] * 2)
+    app.go("entrance")
+    expect(app.page.get_by_role("link", name="Confirm the entrance")).to_have_count(1)
 
 
 def test_a_picture_is_corrected_and_exported(app, tmp_path):
@@ -276,22 +395,15 @@ def test_a_picture_is_corrected_and_exported(app, tmp_path):
 
     found = sorted(stored(app, "stills")["stills"][0]["bees"], key=lambda bee: bee[5])
 
-    def tap(x, y):
-        page.locator(".stage").scroll_into_view_if_needed()
-        box = page.locator(".stage image").bounding_box()
-        page.mouse.click(
-            box["x"] + (x + 0.5) / 320 * box["width"], box["y"] + (y + 0.5) / 240 * box["height"]
-        )
-
-    tap(160, 120)
+    tap(page, 160, 120)
     app.press("Delete the bee")
     expect(answer).to_contain_text("2 bees")
-    tap(240, 150)
+    tap(page, 240, 150)
     page.keyboard.press("Delete")
     expect(answer).to_contain_text("1 bee.")
     app.press("Undo")
     expect(answer).to_contain_text("2 bees")
-    tap(80, 120)
+    tap(page, 80, 120)
     app.press("Turn her round")
     page.get_by_label("Kind").select_option("Pollen carrier")
     expect(answer).to_contain_text("1 with pollen")
@@ -299,9 +411,9 @@ def test_a_picture_is_corrected_and_exported(app, tmp_path):
     expect(answer).not_to_contain_text("pollen")
     app.press("Done")
     page.get_by_role("button", name="Add a bee").dblclick()
-    tap(150, 200)
-    tap(150, 200)
-    tap(110, 200)
+    tap(page, 150, 200)
+    tap(page, 150, 200)
+    tap(page, 110, 200)
     expect(answer).to_contain_text("3 bees")
     scale = page.locator(".stage image").bounding_box()["width"] / 320
     drag(app, "Head.", 10 * scale, 0)
@@ -323,6 +435,7 @@ def test_a_picture_is_corrected_and_exported(app, tmp_path):
     with zipfile.ZipFile(app.download("Export a training set")) as archive:
         assert Image.open(io.BytesIO(archive.read("images/a.jpg"))).size == hive.SIZE
         bees = yolo.read_bees(archive.read("labels/a.txt"), hive.SIZE)
+        assert b"kpt_shape: [2, 3]" in archive.read("data.yaml")
         ramp = yolo.read_ramp(archive.read("ramps/a.txt"), hive.SIZE)
     order = np.argsort(bees.head[:, 0])
     assert bees.head[order] == pytest.approx(
@@ -337,6 +450,7 @@ def test_the_shipped_models_on_a_real_video(context, address, data, tmp_path):
     (tmp_path / "part.mp4").write_bytes(whole.read_bytes()[:500_000])
     app = App(context.new_page(), address)
     choose(app, tmp_path / "part.mp4")
+    confirm(app)
     expect(counted(app)).to_contain_text("it ends at 7.0 s of 59.8 s")
     main(["entrance", str(tmp_path / "part.mp4"), "--out", str(tmp_path / "out")])
     ours, theirs = rows(app.download("bees.csv")), rows(tmp_path / "out/bees.csv")

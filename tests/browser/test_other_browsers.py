@@ -66,6 +66,7 @@ def test_entrance(tab, tmp_path):
     video = videos.Saving(turns=1).save(tmp_path / "hive.mp4", frames, hive.RATE)
     stand_ins = {f"models/{path.name}": path for path in hive.stand_ins(models).iterdir()}
     give(tab, hosted(stand_ins), "entrance", [video])
+    shown(tab, "button", "Yes, count here", press=True)
     shown(tab, "[data-finished=true]", f"{entered} bees went in and {left} came out")
     assert len(table(tab, "events.csv")) == entered + left
 

@@ -139,6 +139,8 @@ def test_format_2(context, address, way):
     assert_same_table(app, "visits.csv", *columns)
     app.go(f"entrance/recording/{contents(backup)['recordings'][0]['id']}")
     expect(page.locator("main")).to_contain_text("cut short")
+    [before] = contents(backup)["recordings"]
+    expect(page.locator(".answer")).to_contain_text(f"went in and {before['left']} came out")
     assert_same_table(app, "events.csv", "time", "direction")
 
 

@@ -4,15 +4,15 @@ import { Camera } from "../shell/camera";
 import { useLive } from "../shell/hooks";
 import { Outline } from "../shell/Outline";
 import { PartImage } from "../shell/PartImage";
+import { jobs, underWay } from "../shell/queue";
 import { db } from "../shell/store/db";
 import type { Layout, RecordingRow } from "../shell/store/entrance";
-import { batch, chosenColony } from "./batch";
+import { chosenColony } from "./batch";
 import { ColonyField } from "./ColonyField";
 import { countLive, film, filming } from "./live";
 import { Screen } from "./Player";
 import { repaint } from "./paint";
 import { shapesOf } from "./Shapes";
-import { clock } from "./times";
 import { run } from "./watching";
 
 /** Roughly the screen's pixels along the picture, to size the names by. */
@@ -58,20 +58,14 @@ export function LiveView({
   );
 }
 
-function Filming({ camera, since, stop }: NonNullable<typeof filming.value>) {
-  const [now, setNow] = useState(Date.now());
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 500);
-    return () => clearInterval(timer);
-  }, []);
+function Filming({ camera, stop }: NonNullable<typeof filming.value>) {
   return (
     <>
-      <h1 class="small">Recording: {clock(Math.max(0, now - since) / 1000)}</h1>
+      <h1 class="small">Recording</h1>
       <LiveView camera={camera} />
       <div class="row">
         <p class="soft">
-          Keep this page in front. The video is lost if you close it before it has been counted or
-          saved.
+          Keep this page in front. The video is stored on this device as it is filmed.
         </p>
         <button type="button" class="primary" onClick={stop}>
           Stop and count
@@ -111,7 +105,7 @@ function Aiming({ id }: { id?: string }) {
     setBegun(true);
     return work();
   };
-  const taken = !!(run.value || batch.value?.running);
+  const taken = begun || jobs.value.some(underWay);
   return (
     <>
       <LiveView camera={camera} like={like} />
@@ -129,13 +123,13 @@ function Aiming({ id }: { id?: string }) {
         <button
           type="button"
           class="primary"
-          disabled={begun || taken}
-          onClick={begin(() => countLive(camera, id))}
+          disabled={taken}
+          onClick={begin(() => countLive(camera, like))}
         >
           Start counting
         </button>
         {!id && (
-          <button type="button" disabled={begun} onClick={begin(() => film(camera))}>
+          <button type="button" disabled={taken} onClick={begin(() => film(camera))}>
             Record now, count afterwards
           </button>
         )}

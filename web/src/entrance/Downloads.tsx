@@ -1,93 +1,48 @@
-import { signal } from "@preact/signals";
 import { proxy, wrap } from "comlink";
-import { useState } from "preact/hooks";
 import { spawn } from "../runtime/engine";
-import { awake } from "../shell/awake";
+import { Downloads } from "../shell/Downloads";
 import { download } from "../shell/files";
+import { enqueue, type Task } from "../shell/queue";
 import type { RecordingRow } from "../shell/store/entrance";
+import { button } from "../shell/taps";
 import type { Annotate } from "./annotate.worker";
 import annotateUrl from "./annotate.worker?worker&url";
-import { drawingsOf, fileOf } from "./counting";
+import { type Count, drawingsOf, fileOf } from "./counting";
 
-const FILES = {
-  "report.html": "The answer and the charts, to keep or send",
-  "events.csv": "Each bee that went in or out",
-  "crossings.csv": "The same for your own lines and areas",
-  "minutes.csv": "Counts per minute",
-  "tracks.csv": "Speed, heading and time on the ramp, per track",
-  "bees.csv": "Every bee in every frame",
-  "tracks.txt": "The same in MOT format",
-  "summary.json": "Totals, zones and the model's hash",
-};
-
-const writing = signal<{ share: number; cancel(): void } | null>(null);
-
-async function annotate(row: RecordingRow, video: File) {
+async function annotate(row: RecordingRow, files: File[], { signal, show }: Task) {
   const { promise: broken, resolve: cancel, reject } = Promise.withResolvers<void>();
   const [worker, drawings] = [spawn(annotateUrl, reject), drawingsOf(row)];
   const ask = (second: number) => {
-    if (writing.value) writing.value = { share: second / row.reached, cancel };
+    show({ done: second, total: row.reached });
     const now = drawings(second);
     drawings(second + 1).catch(() => {});
     return now;
   };
-  writing.value = { share: 0, cancel };
-  try {
-    const work = wrap<Annotate>(worker)(video, row.reached, proxy(ask));
-    const made = await awake(() => Promise.race([work, broken]));
-    if (made) download(`${video.name.replace(/\.[^.]*$/, "")}-annotated.mp4`, made);
-  } finally {
-    worker.terminate();
-    writing.value = null;
-  }
+  signal.addEventListener("abort", () => cancel());
+  const clips = row.clips.map((clip, i) => ({ ...clip, file: files[i] }));
+  const work = wrap<Annotate>(worker)(clips, row.reached, proxy(ask));
+  const made = await Promise.race([work, broken]).finally(() => worker.terminate());
+  if (made) download(`${files[0].name.replace(/\.[^.]*$/, "")}-annotated.mp4`, made);
 }
 
-export function Downloads({ row, video }: { row: RecordingRow; video?: File }) {
-  const [busy, setBusy] = useState("");
-  async function save(name: string) {
-    setBusy(name);
-    download(name, await fileOf(row, name).finally(() => setBusy("")));
-  }
+interface Props {
+  row: RecordingRow;
+  outputs: Count["outputs"];
+  clips?: File[];
+}
+
+export function RecordingDownloads({ row, outputs, clips }: Props) {
+  const write = () => clips && enqueue("Writing the video", (task) => annotate(row, clips, task));
   return (
-    <section class="card stack screen-only">
-      <h2>Downloads</h2>
-      <ul class="downloads">
-        {Object.entries(FILES)
-          .filter(([name]) => name !== "crossings.csv" || row.layout.zones.length)
-          .map(([name, holds]) => (
-            <li key={name}>
-              <button type="button" disabled={busy === name} onClick={() => save(name)}>
-                {name}
-              </button>
-              <span class="soft">{holds}</span>
-            </li>
-          ))}
-        {row.fingerprint && (
-          <li>
-            {writing.value ? (
-              <>
-                <button type="button" onClick={() => writing.value?.cancel()}>
-                  Cancel
-                </button>
-                <progress aria-label="Writing the video" value={writing.value.share} />
-              </>
-            ) : (
-              <>
-                <button
-                  type="button"
-                  disabled={!video}
-                  onClick={() => video && annotate(row, video)}
-                >
-                  Video
-                </button>
-                <span class="soft">
-                  An MP4 with the tracks drawn on it{!video && ". Choose the video again first"}
-                </span>
-              </>
-            )}
-          </li>
-        )}
-      </ul>
-    </section>
+    <Downloads outputs={outputs} make={(name) => fileOf(row, name)}>
+      {row.clips.length > 0 && (
+        <li>
+          {button("Video", write, !clips)}
+          <span class="soft">
+            An MP4 with the tracks drawn on it{!clips && ". Choose the video again first"}
+          </span>
+        </li>
+      )}
+    </Downloads>
   );
 }

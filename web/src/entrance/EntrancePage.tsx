@@ -5,7 +5,6 @@ import { HivePage } from "./HivePage";
 import { HomePage } from "./HomePage";
 import { receive } from "./Intake";
 import { RecordingPage } from "./RecordingPage";
-import { RunPanel } from "./RunPanel";
 import { StillPage } from "./StillPage";
 
 function Page({ page, id }: { page: string; id: string }) {
@@ -19,7 +18,6 @@ function Page({ page, id }: { page: string; id: string }) {
 export function EntrancePage({ path: [page, id] }: { path: string[] }) {
   return (
     <>
-      <RunPanel />
       <Page page={page} id={id} />
       <DropTarget label="Drop to count" onDrop={receive} />
     </>

@@ -1,30 +1,68 @@
 import { useEffect } from "preact/hooks";
-import { BackupButton } from "../shell/backups";
-import { counted } from "../shell/files";
+import { BackupReminder } from "../shell/backups";
+import { counted, download } from "../shell/files";
 import { useLive } from "../shell/hooks";
+import { hiveIds } from "../shell/store/colonies";
 import { db } from "../shell/store/db";
+import type { FilmPiece } from "../shell/store/entrance";
+import { button } from "../shell/taps";
 import { chosenColony } from "./batch";
 import { ColonyField } from "./ColonyField";
 import { RecordingTable } from "./HivePage";
 import { Intake } from "./Intake";
+import { countFilm, filming, filmNamed } from "./live";
 import { allStills, StillList } from "./StillList";
-import { byTime } from "./store";
+import { latestFirst } from "./store";
 import { dated } from "./times";
 
-/** Each colony that has recordings, with the latest first. */
-async function hives() {
-  const groups = Map.groupBy(byTime(await db.recordings.toArray()), (row) => row.colonyId);
-  const colonies = await db.colonies.bulkGet([...groups.keys()]);
-  return new Map([...groups].map(([id, rows], i) => [id, { name: colonies[i]?.name ?? "", rows }]));
+/** Each with its latest recording, the latest first. */
+async function allHives() {
+  const groups = Map.groupBy(latestFirst(await db.recordings.toArray()), (row) => row.colonyId);
+  const ids = [...new Set([...groups.keys(), ...(await hiveIds())])];
+  const colonies = await db.colonies.bulkGet(ids);
+  return ids.map((id, i) => {
+    const rows = groups.get(id) ?? [];
+    const latest = rows
+      .slice(0, 1)
+      .map(({ source }) => (source.started ? dated(source.started) : source.file));
+    const below = [...latest, counted(rows.length, "recording")].join(" · ");
+    return {
+      title: colonies[i]?.name ?? "",
+      href: `#/entrance/colony/${id}`,
+      below,
+      row: rows.at(0),
+    };
+  });
+}
+
+function Films({ films }: { films: FilmPiece[] }) {
+  const save = (name: string) => filmNamed(name).then((file) => file && download(name, file));
+  const remove = (name: string) =>
+    confirm(`Delete ${name} for good? Its counts stay.`) && db.films.where({ name }).delete();
+  return (
+    <section>
+      <h2>Videos recorded here</h2>
+      {films.map((film) => (
+        <div key={film.name} class="card row">
+          <p>{film.name}</p>
+          {button("Count it", () => countFilm(film))}
+          {button("Save the video", () => save(film.name))}
+          {button("Delete the video", () => remove(film.name))}
+        </div>
+      ))}
+      <p class="soft">They are not in backups, and take up space until you delete them.</p>
+    </section>
+  );
 }
 
 export function HomePage() {
-  const [filmed, stills] = [useLive(hives, []), useLive(allStills, [])];
-  const all = [...(filmed?.values() ?? [])];
+  const [hives = [], stills = []] = [useLive(allHives, []), useLive(allStills, [])];
+  const stored = useLive(() => db.films.where({ number: 0 }).toArray(), []) ?? [];
+  const films = stored.filter(({ name }) => name !== filming.value?.name);
   useEffect(() => {
-    chosenColony.value ||= all[0]?.name ?? "";
-  }, [filmed]);
-  const familiar = !!(all.length || stills?.length);
+    chosenColony.value ||= hives[0]?.title ?? "";
+  }, [hives.length]);
+  const familiar = !!(hives.length || stills.length);
   return (
     <>
       <section class={`card intake ${familiar ? "familiar" : ""}`}>
@@ -46,30 +84,15 @@ export function HomePage() {
           </p>
         </div>
       </section>
-      {filmed && all.length > 0 && (
+      {hives.length > 0 && (
         <section>
           <h2>Colonies, with their latest recording</h2>
-          <RecordingTable
-            rows={all.map(({ rows }) => rows[0])}
-            label={({ colonyId, source }) => {
-              const { name = "", rows = [] } = filmed.get(colonyId) ?? {};
-              const latest = source.started ? dated(source.started) : source.file;
-              return [
-                name,
-                `#/entrance/colony/${colonyId}`,
-                `${latest} · ${counted(rows.length, "recording")}`,
-              ];
-            }}
-          />
+          <RecordingTable lines={hives} />
         </section>
       )}
-      {!!stills?.length && <StillList stills={stills} />}
-      {familiar && (
-        <section class="card row spread">
-          <p>Your records are in this browser only, and a browser may clear them. Keep a backup.</p>
-          <BackupButton />
-        </section>
-      )}
+      {films.length > 0 && <Films films={films} />}
+      {stills.length > 0 && <StillList stills={stills} />}
+      {familiar && <BackupReminder />}
     </>
   );
 }

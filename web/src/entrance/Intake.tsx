@@ -2,11 +2,11 @@
 import { type Drop, picked } from "../shell/drop";
 import { FileButton } from "../shell/files";
 import { go } from "../shell/route";
-import { take } from "./batch";
+import { chosenColony, take } from "./batch";
 
 export function receive(drop: Drop): void {
   go("entrance");
-  take(drop);
+  take(drop, chosenColony.value);
 }
 
 export function Intake() {

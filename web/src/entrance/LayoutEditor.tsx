@@ -1,41 +1,99 @@
-/** Moving the entrance and the ramp, and drawing further lines and areas to count at. */
+/** Confirming a hive's entrance, moving it and the ramp, and drawing lines and areas to count at. */
+import { useSignal } from "@preact/signals";
+import type { ComponentProps } from "preact";
+import { useMemo } from "preact/hooks";
 import { History } from "../shell/history";
+import { complain } from "../shell/notices";
 import type { Shape } from "../shell/Outline";
 import { PartImage } from "../shell/PartImage";
 import { ShapeEditor } from "../shell/ShapeEditor";
 import type { Layout, RecordingRow } from "../shell/store/entrance";
+import type { Affine, Point } from "../shell/store/schema";
+import type { Count, Proposal } from "./counting";
 import { layoutOf, shapesOf, startsIn } from "./Shapes";
-import { changeRecording } from "./store";
-import type { Count } from "./types";
+import { confirmLayout } from "./store";
 
-export function LayoutEditor({ row, count }: { row: RecordingRow; count?: Count }) {
-  const { size } = row.source;
-  const shown = ({ entrance, ramp, zones }: Layout) =>
-    shapesOf({
-      entrance: entrance ?? count?.layout.entrance,
-      ramp: ramp ?? count?.layout.ramp,
-      zones,
-    });
-  const save = (change: (stored: Shape[]) => Shape[]) =>
-    changeRecording(row.id, (now) => {
-      now.layout = layoutOf(change(shown(now.layout)));
-    });
-  const [[a, c, e], [b, d, f]] = count?.drift ?? [
-    [1, 0, 0],
-    [0, 1, 0],
-  ];
+type Editing = Pick<ComponentProps<typeof ShapeEditor>, "history" | "shapes" | "starts" | "tools">;
+
+function OnPicture(props: Editing & { row: RecordingRow; drift: Affine; save: Save }) {
+  const { row, drift, ...editing } = props;
+  const [{ size }, [[a, c, e], [b, d, f]]] = [row.source, drift];
   return (
-    <ShapeEditor
-      {...{ size, save }}
-      label="The entrance, the ramp and the zones"
-      history={History.of(row.id)}
-      shapes={shown(row.layout)}
-      starts={startsIn(size)}
-      needed="entrance"
-    >
+    <ShapeEditor {...editing} size={size} label="The hive's entrance" keep={["entrance", "ramp"]}>
       <g transform={`matrix(${[a, b, c, d, e, f]})`}>
         <PartImage owner={row.id} name="picture" size={size} />
       </g>
     </ShapeEditor>
+  );
+}
+
+type Save = (change: (stored: Shape[]) => Shape[]) => Promise<unknown>;
+
+export function LayoutEditor({
+  row,
+  count,
+  done,
+}: {
+  row: RecordingRow;
+  count: Count;
+  done(): void;
+}) {
+  const drift = count.drift as Affine;
+  const shown = (layout: Layout) => shapesOf({ ...layout, ramp: layout.ramp ?? count.ramp });
+  const save: Save = (change) =>
+    confirmLayout(row.id, drift, (now) => layoutOf(change(shown(now))));
+  return (
+    <OnPicture
+      {...{ row, drift, save }}
+      history={History.of(row.id)}
+      shapes={shown(row.layout)}
+      starts={startsIn(row.source.size)}
+      tools={
+        <button type="button" class="primary" onClick={done}>
+          Done
+        </button>
+      }
+    />
+  );
+}
+
+/** The proposal improves as tracks come in, until the user takes hold of it. */
+export function Question({ row, proposal }: { row: RecordingRow; proposal: Proposal }) {
+  const [history, drawn] = [useMemo(() => new History(), []), useSignal<Shape[]>()];
+  const [drift, starts] = [
+    proposal.drift as Affine,
+    { entrance: startsIn(row.source.size).entrance },
+  ];
+  const shapes = drawn.value ?? shapesOf({ entrance: proposal.entrance as Point[] | null });
+  const save: Save = async (change) => (drawn.value = change(drawn.value ?? shapes));
+  const { entrance } = layoutOf(shapes);
+  const confirm = () =>
+    confirmLayout(row.id, drift, (now) => ({ ...now, entrance })).catch(complain);
+  return (
+    <section class="question">
+      <div class="report">
+        <h2 class="answer">{entrance ? "Is this the entrance?" : "Where is the entrance?"}</h2>
+        <p class="soft">
+          {row.follows
+            ? "This does not look like the hive's earlier recordings, so mark the entrance again."
+            : "You mark it once, and it holds for this hive's later recordings."}
+        </p>
+        {proposal.advice.map((note) => (
+          <p key={note} class="note">
+            {note}
+          </p>
+        ))}
+      </div>
+      <OnPicture
+        {...{ row, drift, history, shapes, starts, save }}
+        tools={
+          entrance && (
+            <button type="button" class="primary" onClick={confirm}>
+              Yes, count here
+            </button>
+          )
+        }
+      />
+    </section>
   );
 }

@@ -6,10 +6,9 @@ import type { Size } from "../runtime/views";
 import { useKeys } from "../shell/hooks";
 import { usePartUrl } from "../shell/PartImage";
 import type { RecordingRow } from "../shell/store/entrance";
-import { drawingsOf } from "./counting";
+import { type Count, drawingsOf } from "./counting";
 import { nearest, repaint } from "./paint";
 import { clock } from "./times";
-import type { Count } from "./types";
 
 const SPEEDS = [0.25, 1, 4];
 
@@ -35,11 +34,23 @@ export function Screen({
 interface Props {
   row: RecordingRow;
   count?: Count;
-  file?: File;
+  clips?: File[];
   playhead: Playhead;
 }
 
-export function Player({ row, count, file, playhead }: Props) {
+export function Player({ row, count, clips, playhead }: Props) {
+  const { time } = playhead;
+  const [now, end] = [time.value, row.reached];
+  const clipAt = (at: number) =>
+    Math.max(
+      0,
+      row.clips.findLastIndex(({ start }) => start <= at),
+    );
+  const number = clipAt(now);
+  const [file, { start, speed: slowed } = { start: 0, speed: 1 }] = [
+    clips?.[number],
+    row.clips[number],
+  ];
   const [video, canvas] = [useRef<HTMLVideoElement>(null), useRef<HTMLCanvasElement>(null)];
   const [playing, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
@@ -50,21 +61,21 @@ export function Player({ row, count, file, playhead }: Props) {
     [file, unplayable],
   );
   const drawings = useMemo(() => drawingsOf(row), [count]);
-  const { time } = playhead;
-  const [now, end] = [time.value, row.reached];
 
   playhead.seek = (to) => {
     time.value = Math.min(Math.max(to, 0), end);
-    if (video.current) video.current.currentTime = time.value;
+    if (video.current && clipAt(time.value) === number)
+      video.current.currentTime = (time.value - start) / slowed;
   };
 
   useEffect(() => {
     const element = video.current;
     if (!element || !url) return;
-    element.currentTime = time.value;
+    element.currentTime = (time.value - start) / slowed;
     // The time of the frame that is on the screen, which `currentTime` is not.
     const shown: VideoFrameRequestCallback = (_, { mediaTime }) => {
-      if (!element.seeking) time.value = mediaTime;
+      if (!element.seeking && clipAt(time.value) === number)
+        time.value = start + mediaTime * slowed;
       waiting = element.requestVideoFrameCallback(shown);
     };
     let waiting = element.requestVideoFrameCallback(shown);
@@ -78,8 +89,8 @@ export function Player({ row, count, file, playhead }: Props) {
     const element = video.current;
     if (!playing) return element?.pause();
     if (element) {
-      element.playbackRate = speed;
-      return void element.play().catch(() => setPlaying(false));
+      element.playbackRate = Math.min(Math.max(speed / slowed, 1 / 16), 16);
+      return void element.play().catch(() => element.isConnected && setPlaying(false));
     }
     let last = performance.now();
     const timer = setInterval(() => {
@@ -116,12 +127,13 @@ export function Player({ row, count, file, playhead }: Props) {
       <Screen size={row.source.size}>
         {url ? (
           <video
+            key={url}
             ref={video}
             src={url}
             poster={picture}
             muted
             playsInline
-            onEnded={() => setPlaying(false)}
+            onEnded={() => playhead.seek(row.clips[number + 1]?.start ?? end)}
             onError={() => setUnplayable(true)}
           />
         ) : (

@@ -3,47 +3,40 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { picked } from "../shell/drop";
 import { download, FileButton } from "../shell/files";
 import { useLive } from "../shell/hooks";
-import { complain } from "../shell/notices";
 import { go } from "../shell/route";
 import { db } from "../shell/store/db";
 import type { RecordingRow } from "../shell/store/entrance";
-import { fingerprint } from "../shell/store/fingerprint";
+import { button } from "../shell/taps";
 import { take, takeFrame } from "./batch";
 import { LiveView } from "./CameraPage";
 import { ColonyField } from "./ColonyField";
-import { counts, recount } from "./counting";
-import { Downloads } from "./Downloads";
-import { LayoutEditor } from "./LayoutEditor";
-import { filmed } from "./live";
+import { outcomes, recount } from "./counting";
+import { RecordingDownloads } from "./Downloads";
+import { LayoutEditor, Question } from "./LayoutEditor";
+import { filmNamed } from "./live";
 import { Player, type Playhead } from "./Player";
 import { Numbers, TrafficChart } from "./Results";
 import { changeRecording, deleteRecording, moveRecording } from "./store";
 import { clock, dated, localTime } from "./times";
-import { attach, run, videos } from "./watching";
+import { run, videos } from "./watching";
 
 /** A camera's recording can be taken up again for this long after it ended. */
 const RESUMABLE_MS = 12 * 3600_000;
 
 async function load(id: string) {
   const row = await db.recordings.get(id);
-  return { row, colony: row && (await db.colonies.get(row.colonyId)) };
+  return (
+    row && {
+      row,
+      colony: await db.colonies.get(row.colonyId),
+      film: await filmNamed(row.source.file),
+    }
+  );
 }
 
-/** What can be done about the footage: go on counting it, bring it back, or save it. */
-function Footage({ row, video }: { row: RecordingRow; video?: File }) {
-  async function chosen([file]: File[]) {
-    if ((await fingerprint(row.source.file, file)) !== row.fingerprint) {
-      return complain(
-        `it is not the video that was counted, which is ${row.source.file}`,
-        file.name,
-      );
-    }
-    const named = new File([file], row.source.file);
-    if (row.finished) attach(row.id, named);
-    else take(picked([named]));
-  }
-
-  if (!row.fingerprint) {
+/** What can be done about the footage: go on counting it, or bring it back. */
+function Footage({ row, clips }: { row: RecordingRow; clips?: File[] }) {
+  if (!row.clips.length) {
     const since = Date.now() - Date.parse(row.source.started ?? "") - 1000 * row.reached;
     return row.chunks && since < RESUMABLE_MS ? (
       <a class="button" href={`#/entrance/camera/${row.id}`}>
@@ -51,26 +44,12 @@ function Footage({ row, video }: { row: RecordingRow; video?: File }) {
       </a>
     ) : null;
   }
-  if (!video) {
-    return (
-      <FileButton class={row.finished ? "" : "primary"} onFiles={chosen}>
-        {row.finished ? "Choose the video to play it" : "Choose the video to go on"}
-      </FileButton>
-    );
-  }
+  if (clips) return row.finished ? null : button("Go on counting", () => take(picked(clips)));
+  const what = row.clips.length > 1 ? `its ${row.clips.length} videos` : "the video";
   return (
-    <>
-      {!row.finished && (
-        <button type="button" class="primary" onClick={() => take(picked([video]))}>
-          Go on counting
-        </button>
-      )}
-      {filmed.has(video) && (
-        <button type="button" onClick={() => download(video.name, video)}>
-          Save the video
-        </button>
-      )}
-    </>
+    <FileButton kind="many" onFiles={(files) => take(picked(files))}>
+      Choose {what} to {row.finished ? "play it" : "go on"}
+    </FileButton>
   );
 }
 
@@ -103,7 +82,7 @@ function Details({
             type="datetime-local"
             min="2000-01-01T00:00"
             max="2999-01-01T00:00"
-            disabled={!row.fingerprint}
+            disabled={!row.clips.length}
             defaultValue={row.source.started?.slice(0, 16)}
             onChange={({ currentTarget }) => setStart(currentTarget)}
           />
@@ -115,37 +94,41 @@ function Details({
             "The video does not say when it was filmed. Set that to compare it with other days. "}
           Model {row.source.model}.
         </p>
-        <button type="button" disabled={running} onClick={remove}>
-          Delete the recording
-        </button>
+        {button("Delete the recording", remove, running)}
       </div>
     </section>
   );
 }
 
 export function RecordingPage({ id }: { id: string }) {
-  const { row, colony } = useLive(() => load(id), [id]) ?? { row: null };
+  const found = useLive(async () => (await load(id)) ?? null, [id]);
   const [editing, setEditing] = useState(false);
   const playhead = useRef<Playhead>({ time: useSignal(0), seek() {} }).current;
   const running = useComputed(() => run.value?.id === id).value;
   const camera = useComputed(() => (run.value?.id === id ? run.value.camera : undefined)).value;
-  const [count, video] = [counts.value.get(id), videos.value.get(id)];
+  const row = found?.row;
   // A run counts its new chunks at its own pace.
   const basis = JSON.stringify(
     row && [row.layout, row.source, row.colonyId, running || row.chunks],
   );
   useEffect(() => void (row && recount(id)), [basis]);
+  const filmed = useRef<File[]>(undefined);
+  filmed.current ??= found?.film && [found.film];
 
-  if (!row) return row === null ? null : <p>This recording has been deleted.</p>;
+  if (!found || !row) return found === null ? <p>This recording has been deleted.</p> : null;
+  const { colony, film } = found;
+  const { problem, ...outcome } = outcomes.value.get(id) ?? {};
+  const [count, proposal] = row.layout.entrance ? [outcome.count] : [undefined, outcome.proposal];
+  const clips = videos.value.get(id) ?? filmed.current;
   const { file, started, duration } = row.source;
   const notes = [
-    ...(row.problem ? [`${file}: ${row.problem}. The counts are for the part before that.`] : []),
+    ...(problem ? [`${problem}.`] : []),
     ...(!row.finished && !running && duration
       ? [`Counted up to ${clock(row.reached)} of ${clock(duration)}.`]
       : []),
     ...(count?.advice ?? []),
   ];
-  const waiting = running || row.chunks ? "Counting…" : "Nothing was counted.";
+  const waiting = !problem && (running || row.chunks) ? "Counting…" : "Nothing was counted.";
   return (
     <>
       <div>
@@ -154,47 +137,42 @@ export function RecordingPage({ id }: { id: string }) {
         </a>
         <h1 class="small">{[file, started && dated(started)].filter(Boolean).join(", ")}</h1>
       </div>
-      <div class="watching">
-        <div class="stack">
-          {editing ? (
-            <LayoutEditor row={row} count={count} />
-          ) : camera ? (
-            <LiveView camera={camera} layout={count?.layout} />
-          ) : (
-            <Player row={row} count={count} file={video} playhead={playhead} />
-          )}
-          <div class="row screen-only">
-            <button
-              type="button"
-              class={editing || (count && !count.layout.entrance) ? "primary" : ""}
-              onClick={() => setEditing(!editing)}
-            >
-              {editing ? "Done" : "Set the entrance and zones"}
-            </button>
-            {!running && <Footage row={row} video={video} />}
-            {!running && video && (
-              <button type="button" onClick={() => takeFrame(video, playhead.time.value)}>
-                Correct this frame
-              </button>
-            )}
-          </div>
-        </div>
-        <div class="stack">
-          <div class="report" data-finished={row.finished && !running && !!count}>
-            <p class="answer" role={running ? undefined : "status"}>
-              {count?.answer ?? waiting}
+      {proposal ? (
+        <Question row={row} proposal={proposal} />
+      ) : (
+        <div class="report outcome" data-finished={row.finished && !running && !!count}>
+          <p class="answer" role={running ? undefined : "status"}>
+            {count?.answer ?? waiting}
+          </p>
+          {notes.map((note) => (
+            <p key={note} class="note">
+              {note}
             </p>
-            {notes.map((note) => (
-              <p key={note} class="note">
-                {note}
-              </p>
-            ))}
+          ))}
+        </div>
+      )}
+      {editing && count ? (
+        <LayoutEditor row={row} count={count} done={() => setEditing(false)} />
+      ) : (
+        <div class={proposal ? "" : "watching"}>
+          <div class="stack">
+            {camera && <LiveView camera={camera} layout={row.layout} />}
+            {!camera && !proposal && <Player {...{ row, count, clips, playhead }} />}
+            <div class="row screen-only">
+              {count && button("Set the entrance and zones", () => setEditing(true))}
+              {!running && (!proposal || !row.finished) && <Footage row={row} clips={clips} />}
+              {!running &&
+                count &&
+                clips &&
+                button("Correct this frame", () => takeFrame(clips, playhead.time.value))}
+              {film && button("Save the video", () => download(film.name, film))}
+            </div>
           </div>
           {count && <TrafficChart html={count.traffic} playhead={playhead} />}
         </div>
-      </div>
+      )}
       {count && <Numbers count={count} />}
-      {count && <Downloads row={row} video={video} />}
+      {count && <RecordingDownloads row={row} outputs={count.outputs} clips={clips} />}
       <Details row={row} colony={colony?.name ?? ""} running={running} />
     </>
   );

@@ -1,9 +1,9 @@
 /** A recording's count: the answer, the chart that seeks, and the numbers. */
 import { useSignalEffect } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Count } from "./counting";
 import type { Playhead } from "./Player";
 import { clock } from "./times";
-import type { Count, Minute } from "./types";
 
 const ROWS_AT_ONCE = 120;
 const COLUMNS = {
@@ -18,6 +18,20 @@ const COLUMNS = {
 /** Charts come from the core, which escapes all that a user typed. */
 export const Figures = ({ html }: { html: string }) => (
   <div class="charts" dangerouslySetInnerHTML={{ __html: html }} />
+);
+
+/** A count, with the range that the true number is likely in. */
+export const Ranged = ({
+  count,
+  range,
+}: {
+  count: number | null;
+  range?: (number | null)[] | null;
+}) => (
+  <>
+    {count ?? "–"}
+    {range && range[0] !== range[1] && <small>{range.join(" to ")}</small>}
+  </>
 );
 
 export function TrafficChart({ html, playhead }: { html: string; playhead: Playhead }) {
@@ -52,13 +66,18 @@ export function TrafficChart({ html, playhead }: { html: string; playhead: Playh
   );
 }
 
-function Minutes({ minutes }: { minutes: Minute[] }) {
+function Minutes({ minutes }: { minutes: Count["minutes"] }) {
   const [shown, setShown] = useState(0);
   const columns = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).filter((key) =>
     minutes.some((minute) => minute[key] !== null),
   );
-  const cell = (value: number | null, key: string) =>
-    value?.toFixed(["present", "still"].includes(key) ? 1 : 0);
+  function cell(minute: Count["minutes"][number], key: keyof typeof COLUMNS) {
+    if (key === "entered")
+      return <Ranged count={minute[key]} range={[minute.in_low, minute.in_high]} />;
+    if (key === "left")
+      return <Ranged count={minute[key]} range={[minute.out_low, minute.out_high]} />;
+    return minute[key]?.toFixed(["present", "still"].includes(key) ? 1 : 0) ?? "–";
+  }
   return (
     <details onToggle={({ currentTarget }) => setShown(currentTarget.open ? ROWS_AT_ONCE : 0)}>
       <summary>Minute by minute</summary>
@@ -79,7 +98,7 @@ function Minutes({ minutes }: { minutes: Minute[] }) {
               <tr key={minute.start}>
                 <th>{clock(minute.start)}</th>
                 {columns.map((key) => (
-                  <td key={key}>{cell(minute[key], key) ?? "–"}</td>
+                  <td key={key}>{cell(minute, key)}</td>
                 ))}
                 <td>
                   {minute.gap ||
@@ -101,11 +120,10 @@ function Minutes({ minutes }: { minutes: Minute[] }) {
 }
 
 export function Numbers({ count }: { count: Count }) {
-  const zones = count.zones.map(([name, entered, left]) => [name, `${entered} in, ${left} out`]);
   return (
     <section class="card report">
       <dl class="facts">
-        {[...count.facts, ...zones].map(([name, value]) => (
+        {count.facts.map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
             <dd>{value}</dd>

@@ -8,7 +8,7 @@ import { db } from "../shell/store/db";
 import type { StillRow } from "../shell/store/entrance";
 import { getPart } from "../shell/store/parts";
 import { Arrow, endsOf } from "./Shapes";
-import { deleteStills } from "./store";
+import { deleteRows } from "./store";
 
 const CARDS_AT_ONCE = 12;
 
@@ -19,18 +19,15 @@ export const downloadBees = async (stills: StillRow[]) =>
   download("bees.csv", new Blob([await call("entrance.app.stills.bees_csv", { stills })]));
 
 async function downloadTrainingSet(stills: StillRow[]) {
-  const [{ zipInto }, entries] = await Promise.all([
+  const [{ zipInto }, [pictures, files]] = await Promise.all([
     import("../shell/store/zip"),
     call("entrance.app.stills.training_set", { stills }),
   ]);
   await downloadStream("corrected-bees.zip", async (target) => {
     const zip = zipInto(target);
-    for (const [i, { picture, files }] of entries.entries()) {
-      const jpeg = await getPart(stills[i].id, "picture");
-      if (!jpeg) continue;
-      for (const [name, bytes] of Object.entries({ [picture]: jpeg, ...files }))
-        await zip.add(name, bytes as Uint8Array);
-    }
+    for (const [name, bytes] of Object.entries(files)) await zip.add(name, bytes);
+    for (const [i, name] of pictures.entries())
+      await zip.add(name, (await getPart(stills[i].id, "picture")) as Uint8Array);
     await zip.close();
   });
 }
@@ -60,7 +57,10 @@ export function StillList({ stills }: { stills: StillRow[] }) {
   const checked = stills.filter((still) => still.checked);
   const remove = () =>
     confirm(`Delete ${counted(stills.length, "picture")} and your corrections for good?`) &&
-    deleteStills(stills.map((still) => still.id));
+    deleteRows(
+      "stills",
+      stills.map((still) => still.id),
+    );
   return (
     <section>
       <h2>Pictures</h2>

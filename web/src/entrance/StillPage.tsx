@@ -6,7 +6,7 @@ import { db } from "../shell/store/db";
 import { Figures } from "./Results";
 import { StillEditor } from "./StillEditor";
 import { allStills, downloadBees } from "./StillList";
-import { deleteStills } from "./store";
+import { deleteRows } from "./store";
 
 export function StillPage({ id }: { id: string }) {
   const found = useLive(async () => ({ still: await db.stills.get(id) }), [id]);
@@ -21,7 +21,8 @@ export function StillPage({ id }: { id: string }) {
     ([name, by]) => [name, ids[ids.indexOf(id) + by]],
   );
   const remove = () =>
-    confirm(`Delete ${still.path} for good?`) && deleteStills([id]).then(() => go("entrance"));
+    confirm(`Delete ${still.path} for good?`) &&
+    deleteRows("stills", [id]).then(() => go("entrance"));
   return (
     <>
       <div>

@@ -14,8 +14,7 @@ import { displayedSize, steps } from "../runtime/pictures/orientation";
 import type { Raw } from "../runtime/raw";
 import { openReel } from "../runtime/video/readers";
 import type { Reel } from "../runtime/video/reel";
-import { nearest, paint } from "./paint";
-import type { Second } from "./types";
+import { nearest, paint, type Second } from "./paint";
 
 /** Most encoders take no more. */
 const LONGEST_SIDE = 1920;
@@ -47,10 +46,17 @@ function drawAsDisplayed(
   context.restore();
 }
 
-/** Up to the time `end`. `drawings` is asked for each second in turn. */
-async function annotate(file: Blob, end: number, drawings: (second: number) => Promise<Second>) {
+type Clip = { file: Blob; start: number; speed: number };
+
+async function reelOf({ file }: Clip) {
   const reel = await openReel(file);
   if (typeof reel === "string") throw new InputError("the video cannot be read");
+  return reel;
+}
+
+/** Up to the time `end`. `drawings` is asked for each second in turn. */
+async function annotate(clips: Clip[], end: number, drawings: (second: number) => Promise<Second>) {
+  const reel = await reelOf(clips[0]);
   const shown = displayedSize({
     width: reel.size[0],
     height: reel.size[1],
@@ -76,18 +82,24 @@ async function annotate(file: Blob, end: number, drawings: (second: number) => P
   output.addVideoTrack(track);
   await output.start();
 
-  let [second, drawn] = [-1, [] as Second];
-  for await (const { index, frame } of reel.read(0)) {
-    const time = reel.times[index];
-    if (time > end + 1e-3) break;
-    if (Math.floor(time) !== second)
-      [second, drawn] = [Math.floor(time), await drawings(Math.floor(time))];
-    const image = await imageOf(frame);
-    if (!image) continue;
-    drawAsDisplayed(context, image, reel);
-    image.close();
-    paint(context, nearest(drawn, time));
-    await track.add(time, (reel.times[index + 1] ?? reel.length) - time);
+  let [second, drawn, reached] = [-1, [] as Second, -1];
+  for (const clip of clips) {
+    const own = clip === clips[0] ? reel : await reelOf(clip);
+    const timeOf = (index: number) => clip.start + clip.speed * (own.times[index] ?? own.length);
+    for await (const { index, frame } of own.read(0)) {
+      const time = timeOf(index);
+      if (time > end + 1e-3) break;
+      const image = time > reached && (await imageOf(frame));
+      if (!image) continue;
+      if (Math.floor(time) !== second)
+        [second, drawn] = [Math.floor(time), await drawings(Math.floor(time))];
+      drawAsDisplayed(context, image, own);
+      image.close();
+      paint(context, nearest(drawn, time));
+      await track.add(time, timeOf(index + 1) - time);
+      reached = time;
+    }
+    own.close();
   }
   await output.finalize();
   return written;

@@ -1,5 +1,13 @@
 /** Draws what `beelens/entrance/overlay.py` describes, for the player and the annotated video. */
-import type { Drawing, Second } from "./types";
+
+/** In the frame's pixels. Labels are placed by their top left corner. */
+export interface Drawing {
+  strokes: { points: number[][]; colour: string; width: number }[];
+  labels: { x: number; y: number; text: string; colour: string; size: number }[];
+}
+
+/** The frames of one second, by time. */
+export type Second = [time: number, drawing: Drawing][];
 
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 

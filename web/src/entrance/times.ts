@@ -15,10 +15,6 @@ export function localTime(date: Date): string {
   return `${wall}${ahead < 0 ? "-" : "+"}${two(Math.abs(ahead) / 60)}:${two(Math.abs(ahead) % 60)}`;
 }
 
-/** Most cameras state UTC. A time with another zone is the clock of the place, and stays. */
-export const asLocal = (stated: string | null) =>
-  stated && (/[+-](?!00:00)\d\d:\d\d$/.test(stated) ? stated : localTime(new Date(stated)));
-
 /** By the clock of the place where it was filmed. */
 export const dated = (started: string) =>
   new Date(started.slice(0, 19)).toLocaleString(undefined, {

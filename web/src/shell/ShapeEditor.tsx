@@ -58,8 +58,8 @@ interface Props {
   starts: Partial<Record<Kind, (at: Point) => Point[]>>;
   /** The kind that a tap on the picture adds. */
   tap?: Kind;
-  /** The kind that cannot be deleted. */
-  needed?: Kind;
+  /** The kinds that cannot be deleted. */
+  keep?: Kind[];
   /** Further buttons. */
   tools?: ComponentChildren;
   /** The picture, as SVG. */
@@ -67,7 +67,7 @@ interface Props {
 }
 
 export function ShapeEditor(props: Props) {
-  const { size, label, history, shapes, save, starts, tap, needed, tools, children } = props;
+  const { size, label, history, shapes, save, starts, tap, keep, tools, children } = props;
   const [wanted, choose] = useState(0);
   /** The corners that have been tapped, while the chosen shape is drawn anew. */
   const [tapped, setTapped] = useState<Point[]>();
@@ -202,7 +202,9 @@ export function ShapeEditor(props: Props) {
                   onChange={({ currentTarget }) => rename(currentTarget.value.trim())}
                 />
               )}
-              {chosen && chosen.kind !== needed && button(`Delete the ${chosen.kind}`, remove)}
+              {chosen &&
+                !keep?.includes(chosen.kind) &&
+                button(`Delete the ${chosen.kind}`, remove)}
             </Tools>
             <UndoButton history={history} />
           </div>

@@ -1,7 +1,7 @@
 /** Every change to colonies and wings. Each is one transaction, and touches only what it names. */
 import * as v from "valibot";
 import type { Reported } from "../runtime/engine";
-import { byName } from "../shell/store/colonies";
+import { byName, hiveIds } from "../shell/store/colonies";
 import { atomically, db } from "../shell/store/db";
 import { rowsOf } from "../shell/store/fingerprint";
 import { fresh } from "../shell/store/identity";
@@ -24,11 +24,7 @@ const outdate = (colonyIds: Iterable<string>) =>
 
 /** All colonies but those that have only recordings of their entrance. */
 export async function wingColonies(): Promise<ColonyRow[]> {
-  const [colonies, filmed] = await Promise.all([
-    db.colonies.toArray(),
-    db.recordings.orderBy("colonyId").keys(),
-  ]);
-  const bare = new Set(filmed as string[]);
+  const [colonies, bare] = await Promise.all([db.colonies.toArray(), hiveIds()]);
   for (const colonyId of bare)
     if (await db.wings.where({ colonyId }).count()) bare.delete(colonyId);
   return colonies.filter((colony) => !bare.has(colony.id));
@@ -150,7 +146,7 @@ export function deleteColony(id: string) {
     const wings = await wingsOf(id);
     const ids = wings.map((wing) => wing.id);
     await Promise.all([db.wings.bulkDelete(ids), dropImages(ids), db.summaries.delete(id)]);
-    if (!(await db.recordings.where({ colonyId: id }).count())) await db.colonies.delete(id);
+    if (!(await hiveIds()).has(id)) await db.colonies.delete(id);
     await dropEmptySheets(wings.map((wing) => wing.sheetId));
   });
 }

@@ -86,7 +86,7 @@ async function openBackup(file: Blob) {
   const known = new Set([...colonies, ...sheets, ...flowerCameras].map((row) => row.id));
   const needed = [
     ...wings.flatMap((wing) => [wing.colonyId, wing.sheetId]),
-    ...recordings.map((row) => row.colonyId),
+    ...[...recordings, ...tables.entrances].map((row) => row.colonyId),
     ...flowerRuns.map((row) => row.cameraId),
   ];
   if (!needed.every((id) => known.has(id))) throw new Error("a record has no colony or camera");

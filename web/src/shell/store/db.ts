@@ -1,7 +1,7 @@
 /** The database in IndexedDB. */
 import Dexie, { type Table } from "dexie";
 import type { Result } from "../../runtime/engine";
-import { ENTRANCE_INDEXES } from "./entrance";
+import { ENTRANCE_INDEXES, type FilmPiece } from "./entrance";
 import { FLOWER_INDEXES } from "./flowers";
 import type { Old, Part } from "./identity";
 import { FORMAT, type Rows, type SettingRow, type Settings, TABLES } from "./schema";
@@ -14,6 +14,7 @@ type Tables = { [Name in keyof Rows]: Table<Rows[Name], string> };
 export const db = new Dexie("beelens", { cache: "disabled" }) as Dexie &
   Tables & {
     parts: Table<Part, [string, string]>;
+    films: Table<FilmPiece, [string, number]>;
     /** Empty, once its pictures from before format 3 have become parts. */
     images: Table<{ id: string; jpeg: ArrayBuffer }, string>;
     /** A cache that any change to a colony's wings empties. `stamp` names all else that it rests on. */

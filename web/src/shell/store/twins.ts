@@ -29,7 +29,7 @@ const WORKED_ON: { [Name in keyof Rows]?: (row: Rows[Name], all: Tables) => unkn
     record.verdict ||
     record.corrected,
   stills: (row) => row.checked,
-  recordings: ({ layout }) => layout.entrance || layout.ramp || layout.zones.length,
+  recordings: ({ follows }) => follows === null,
   flowerRuns: ({ review, start, interval }) =>
     review.decided.length || review.checks.length || start || interval,
 };
@@ -75,7 +75,7 @@ export function joinTwins(theirs: Tables, ours: Tables): Map<string, string> {
       | undefined;
     for (const row of rows as unknown as Record<string, string | number>[]) {
       const twin = here.get(ids.get(row.id as string) ?? "");
-      for (const key of ["id", "colonyId", "sheetId", "cameraId"])
+      for (const key of ["id", "colonyId", "sheetId", "cameraId", "recordingId"])
         if (ids.has(row[key] as string)) row[key] = ids.get(row[key] as string) as string;
       if (!twin) continue;
       if (name === "flowerCameras") Object.assign(row, mergedCamera(twin as never, row as never));
