@@ -78,8 +78,8 @@ def _heavy_tailed(squared: Floats, variance: Floats | float) -> Floats:
 
 def size_jitter(seen: Sightings, first: Ints, second: Ints) -> float:
     """How much this detector's boxes change over steps that are sure."""
-    changes = np.sort(abs(seen.size[second] - seen.size[first]))
-    return max(float(changes[len(changes) // 2]), 0.02) if len(changes) > 20 else 0.06
+    changes = abs(seen.size[second] - seen.size[first])
+    return max(float(np.median(changes)), 0.02) if len(changes) > 20 else 0.06
 
 
 def steps(seen: Sightings, first: Ints, second: Ints, jitter: float, tuning: Tuning) -> Steps:

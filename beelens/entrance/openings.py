@@ -30,10 +30,9 @@ class Openings:
         """Steady pixels, and how like an opening each is, from 0 to 1. `length` is a bee's."""
         if not self._pictures:
             return np.empty(0, complex), np.empty(0)
-        stack = np.sort(self._pictures, 0)
-        count = (~np.isnan(stack)).sum(0)
-        grey = np.nan_to_num(np.take_along_axis(stack, count[None] // 2, 0)[0])
-        known = np.minimum(count, 1.0)
+        stack = np.array(self._pictures)
+        known = 1.0 * ~np.isnan(stack).all(0)
+        grey = np.nanmedian(np.where(known, stack, 0), 0)
         near, around = (blurred(grey, s * length / self._scale, known) for s in (0.1, 1.5))
         depth = (around - near) / (around + LEAST_LIGHT) * known
         places = self._middle + self._scale * grid(grey.shape)

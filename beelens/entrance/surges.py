@@ -1,6 +1,7 @@
 """Minutes whose traffic is far above that of the hive's earlier days at the same time."""
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -68,10 +69,10 @@ class History:
             return ""
         ways = []
         for way in ("in", "out"):
-            rates = sorted(
+            rates = (
                 sum(m.count(way) or 0 for m in day) / sum(m.seconds for m in day) for day in days
             )
-            usual = rates[len(rates) // 2] * minute.seconds
+            usual = statistics.median_high(rates) * minute.seconds
             if (minute.count(way) or 0) > max(
                 FACTOR * usual, usual + DEVIATIONS * math.sqrt(usual + 1)
             ):
