@@ -54,7 +54,7 @@ def test_a_first_visit_only_fetches_the_site_and_within_18_mb(context, sheet):
         name: len(gzip.compress(path.read_bytes(), 6)) for name, path in site.contents().items()
     }
     assert sum(sizes[request.name] for request in first) <= 18e6
-    assert sum(sizes.values()) <= 28e6
+    assert sum(sizes.values()) <= 42e6
 
 
 def test_the_policy_stops_the_page_and_its_workers_on_a_first_visit(browser, address):

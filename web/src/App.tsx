@@ -71,16 +71,16 @@ function Readiness() {
   }
   const stored = {
     storing: "Storing the app on this device…",
-    wings:
-      engine.value === "ready"
-        ? "Wings work offline. HEIC, entrance and flowers are not stored yet"
-        : "Starting…",
-    ready: engine.value === "ready" ? "Ready, also offline" : "Starting…",
+    wings: "Wings work offline. HEIC, entrance and flowers are not stored yet",
+    flowers: "Wings and flowers work offline. The entrance job is not stored yet",
+    ready: "Ready, also offline",
     unavailable: "Not stored for offline use",
   };
   return (
     <p class="readiness" role="status" data-engine={engine.value}>
-      {stored[offline.value]}
+      {engine.value === "starting" && offline.value !== "storing"
+        ? "Starting…"
+        : stored[offline.value]}
       {updateWaiting.value && ". A new version starts once you close all its tabs."}
     </p>
   );

@@ -6,7 +6,8 @@ import { render } from "preact";
 import { App } from "./App";
 import { busy, startEngine, started } from "./runtime/engine";
 import { complain } from "./shell/notices";
-import { storeApp, storeRest } from "./shell/offline";
+import { offline, storeApp, storeRest } from "./shell/offline";
+import { jobs, underWay } from "./shell/queue";
 import { ownModels } from "./shell/store/models";
 
 addEventListener("unhandledrejection", (event) => complain(event.reason));
@@ -15,13 +16,14 @@ for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event
 render(<App />, document.getElementById("app") as HTMLElement);
 storeApp().then(() => startEngine(ownModels));
 
-/** The rest of the app waits for a lull this long, so that it never holds up a first result. */
+/** Each further turn of storing waits for a lull this long, so that it never holds up a first result. */
 const LULL_MS = 2000;
 started.then(
   () => {
     addEventListener("online", storeRest);
     effect(() => {
-      const timer = busy.value ? undefined : setTimeout(storeRest, LULL_MS);
+      const wait = busy.value || jobs.value.some(underWay) || offline.value === "ready";
+      const timer = wait ? undefined : setTimeout(storeRest, LULL_MS);
       return () => clearTimeout(timer);
     });
   },

@@ -1,8 +1,9 @@
 /**
  * The service worker, and the one place that says what is stored for offline use.
  *
- * A first visit stores what most wing pictures need, and the rest when the page asks for it. An update stores
- * everything before it takes over, so the files of two versions never mix.
+ * A first visit stores what most wing pictures need. The rest follows when the page asks for it,
+ * and the teacher, which is larger than all of that, comes last. An update stores everything before
+ * it takes over, so the files of two versions never mix.
  */
 interface Lasting extends Event {
   waitUntil(work: Promise<unknown>): void;
@@ -20,6 +21,7 @@ declare const self: {
   addEventListener<Kind extends keyof Events>(kind: Kind, on: (event: Events[Kind]) => void): void;
 };
 
+const LAST = /^models\/teacher\./;
 const LATER = /^models\/(?!landmarks\.|finder\.)|^assets\/(annotate\.worker|decoding|heic)-/;
 
 const { scope } = self.registration;
@@ -27,7 +29,7 @@ const cache = caches.open(`beelens ${scope}`);
 const files = self.__WB_MANIFEST.map(({ url, revision }) => ({
   address: scope + url,
   key: `${scope}${url}?${revision}`,
-  later: LATER.test(url),
+  turn: LAST.test(url) ? 2 : LATER.test(url) ? 1 : 0,
 }));
 type Listed = (typeof files)[number];
 const byAddress = new Map(files.map((file) => [file.address, file]));
@@ -59,7 +61,7 @@ async function tidy() {
 }
 
 self.addEventListener("install", (event) => {
-  const now = self.registration.active ? files : files.filter((file) => !file.later);
+  const now = self.registration.active ? files : files.filter((file) => !file.turn);
   event.waitUntil(Promise.all(now.map(store)));
 });
 
@@ -72,12 +74,16 @@ self.addEventListener("fetch", (event) => {
   if (file && event.request.method === "GET") event.respondWith(serve(file, event.request));
 });
 
-/** Answers whether everything is stored. With `true`, it first stores what it can. */
+/** Answers how many of the three turns are stored. With `true`, it first tries the next one. */
 self.addEventListener("message", (event) => {
-  const answer = async () => {
-    if (event.data) await Promise.allSettled(files.map(store));
+  async function turnsStored() {
     const keys = new Set((await (await cache).keys()).map((request) => request.url));
-    event.ports[0].postMessage(files.every((file) => keys.has(file.key)));
+    return Math.min(3, ...files.filter(({ key }) => !keys.has(key)).map(({ turn }) => turn));
+  }
+  const answer = async () => {
+    const next = event.data && (await turnsStored());
+    await Promise.allSettled(files.filter(({ turn }) => turn === next).map(store));
+    event.ports[0].postMessage(await turnsStored());
   };
   event.waitUntil(answer());
 });

@@ -1,8 +1,9 @@
 /** Stores the app on the device, through its service worker. */
 import { signal } from "@preact/signals";
 
-/** With "wings", what `sw.ts` leaves for later is not stored yet. */
-export const offline = signal<"storing" | "wings" | "ready" | "unavailable">("storing");
+/** By how many of the turns in `sw.ts` are stored. */
+const STORED = ["storing", "wings", "flowers", "ready"] as const;
+export const offline = signal<(typeof STORED)[number] | "unavailable">("storing");
 /** A new version takes over once all tabs of the old one are closed, so the two never mix. */
 export const updateWaiting = signal(false);
 
@@ -44,7 +45,7 @@ async function check(storing: boolean): Promise<void> {
   const { data } = await new Promise<MessageEvent>((answered) => {
     port1.onmessage = answered;
   });
-  offline.value = data ? "ready" : "wings";
+  offline.value = STORED[data];
 }
 
-export const storeRest = () => offline.peek() === "wings" && check(true);
+export const storeRest = () => offline.peek() !== "unavailable" && check(true);
