@@ -212,7 +212,8 @@ def test_exports_and_imports(app, sheet, tmp_path):
     page.wait_for_selector(".report")
     expect(page.locator(".wing-card .badge").first).to_contain_text("imported")
     origins = [wing["record"]["origin"] for wing in stored(app)["wings"]]
-    assert [origins.count(origin) for origin in ("measured", "imported", "table")] == [4, 12, 2]
+    # The two tables hold the same wings.
+    assert [origins.count(origin) for origin in ("measured", "imported", "table")] == [4, 8, 2]
 
 
 def test_a_large_scan_is_streamed_or_refused_by_the_memory_there_is(context, sheet, tmp_path):

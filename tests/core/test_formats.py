@@ -5,12 +5,11 @@ from dataclasses import astuple, replace
 import numpy as np
 import pytest
 
-from beelens.browser.records import dumps
+from beelens.browser.records import plain, typed
 from beelens.core import table
 from beelens.core.errors import InputError
 from beelens.core.names import FileNames
 from beelens.wings.anatomy import TEMPLATE
-from beelens.wings.app import records
 from beelens.wings.formats import dw_png, dw_xml, identifly_csv, index_table, tps, wings_csv, y_up
 from beelens.wings.indices import Indices
 from tests.core.builders import as_xml, lineage_shape, references, wings
@@ -166,7 +165,7 @@ def test_negative_numbers_stay_numbers():
 
 
 def test_stored_records_read_back(sample):
-    read = records.to_wing(json.loads(dumps(records.from_wing(sample[1]))))
+    read = typed(Wing, json.loads(json.dumps(plain(sample[1]))))
     assert_same([read], [sample[1]])
     assert read.picture_size == (4000, 3000)
 

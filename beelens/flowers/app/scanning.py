@@ -186,7 +186,7 @@ async def frame(
 
 async def _read(host: BrowserHost, path: str, limit: int) -> bytes:
     if (data := await host.read(path, limit)) is None:
-        raise InputError(Message("flowers.file-too-large", megabytes=limit // 10**6))
+        raise InputError(Message("core.too-large", megabytes=limit // 10**6))
     return data
 
 

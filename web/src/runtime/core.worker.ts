@@ -51,6 +51,7 @@ const core = {
     });
     [python] = await Promise.all([startPython(`${site}runtime/`), ...models]);
     bridge = python.pyimport("beelens.browser.bridge");
+    for (const part of ["measuring", "calls"]) python.pyimport(`beelens.wings.app.${part}`);
     await Promise.all(pool.workers.map((worker) => worker.limit(JSON.parse(bridge.LIMITS))));
   },
 

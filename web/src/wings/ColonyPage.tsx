@@ -81,7 +81,9 @@ export function ColonyPage({ id }: { id: string }) {
   const report = useAnswer(async () => {
     if (!data?.colony || !settings) return undefined;
     const links = data.wings.map((wing) => `#/wing/${wing.id}`);
-    const own = await partsOf("classifiers").toArray();
+    const own = await partsOf("classifiers")
+      .filter(({ name }) => settings.classifiers.includes(name))
+      .toArray();
     const classifiers = Object.fromEntries(own.map(({ name, bytes }) => [name, bytes]));
     return call("wings.app.calls.report", {
       colony: recordOf(data.colony, data.wings),

@@ -15,7 +15,7 @@ function finder<Row extends { fingerprint: string }>(rows: Row[]) {
     bySize.get(size(row))?.find((other) => sameFile(other.fingerprint, row.fingerprint));
 }
 
-/** Whether the user has worked on a row. Of two twins, such a one is kept, else the later. */
+/** Whether the user has worked on a row. Of two twins, such a one is kept, and of two such the later. */
 const WORKED_ON: { [Name in keyof Rows]?: (row: Rows[Name], all: Tables) => unknown } = {
   colonies: (row, { sheets }) =>
     !sheets.some(({ group }) => group === row.name) ||
@@ -33,6 +33,9 @@ const WORKED_ON: { [Name in keyof Rows]?: (row: Rows[Name], all: Tables) => unkn
   flowerRuns: ({ review, start, interval }) =>
     review.decided.length || review.checks.length || start || interval,
 };
+
+/** How far a recording has been looked through. */
+const reach = (row: object) => Number("done" in row ? row.done : "reached" in row && row.reached);
 
 /** Changes the rows of `theirs`, and gives the new ids by the old. */
 export function joinTwins(theirs: Tables, ours: Tables): Map<string, string> {
@@ -79,8 +82,11 @@ export function joinTwins(theirs: Tables, ours: Tables): Map<string, string> {
         if (ids.has(row[key] as string)) row[key] = ids.get(row[key] as string) as string;
       if (!twin) continue;
       if (name === "flowerCameras") Object.assign(row, mergedCamera(twin as never, row as never));
-      else if (!workedOn?.(row, theirs)) row.changed = twin.changed;
-      else if (!workedOn(twin, ours)) row.changed = twin.changed + 1;
+      else {
+        const [its, own] = [!!workedOn?.(row, theirs), !!workedOn?.(twin, ours)];
+        if (its && own) continue;
+        row.changed = twin.changed + Number(its || (!own && reach(row) > reach(twin)));
+      }
     }
   }
   for (const camera of theirs.flowerCameras) {
