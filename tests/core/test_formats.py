@@ -12,6 +12,7 @@ from beelens.core.names import FileNames
 from beelens.wings.anatomy import TEMPLATE
 from beelens.wings.formats import dw_png, dw_xml, identifly_csv, index_table, tps, wings_csv, y_up
 from beelens.wings.indices import Indices
+from beelens.wings.wing import Wing
 from tests.core.builders import as_xml, lineage_shape, references, wings
 
 HEADER = dw_png.SIGNATURE + dw_png.chunk(b"IHDR", (900).to_bytes(4) + (320).to_bytes(4) + bytes(5))
@@ -176,7 +177,7 @@ def test_dw_xml():
         references().lineage.classify(shape).distances
     )
     for damaged, cause in [
-        (data[:-9], "well-formed"),
+        (data[:-9], "not readable XML"),
         (data.replace(b'"means"', b'"m"'), "lacks"),
         (b"<a/>", "not an IdentiFly"),
     ]:

@@ -70,7 +70,13 @@ export function upgradeFlowers({ flowerCameras, flowerRuns }: Old): void {
     Object.assign(run, { interval: null, fingerprint: run.fingerprint.replace(/^\d+ /, "") });
     delete run.first;
   }
-  for (const camera of flowerCameras) camera.known = [camera.name];
+  // Restoring could leave two cameras of one name, which the tables took for one.
+  const names = new Set<string>();
+  for (const camera of flowerCameras) {
+    while (names.has(camera.name)) camera.name += " again";
+    names.add(camera.name);
+    camera.known = [camera.name];
+  }
 }
 
 function holds(outline: number[][], other: number[][]) {
