@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from beelens.native.local import run as run
-
 PathLike = str | os.PathLike[str]
 
 

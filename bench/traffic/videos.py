@@ -9,11 +9,11 @@ from unittest import mock
 import numpy as np
 from PIL import Image
 
-from beelens.api.common import run
 from beelens.core.ports import Frame, Video
 from beelens.entrance import job, minutes, tally
 from beelens.entrance.tally import Tally, Traffic
 from beelens.entrance.zones import Event
+from beelens.native.local import run
 from beelens.native.scenes import LocalScene, LocalSceneHost
 from bench.traffic import film
 from bench.traffic.colony import RATE, Colony

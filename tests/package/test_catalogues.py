@@ -31,6 +31,11 @@ def test_each_message_has_a_wording_and_its_values():
             assert None in given or needed <= given, place
 
 
+def test_no_error_is_worded_in_place():
+    worded = ast.Constant | ast.JoinedStr
+    assert [place for place, call in calls("InputError") if isinstance(call.args[0], worded)] == []
+
+
 @pytest.mark.parametrize("package", PACKAGES)
 def test_no_code_has_two_entries(package):
     text = (ROOT / package / "locale/en.po").read_text("utf-8")

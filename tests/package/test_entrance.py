@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from beelens import api
-from beelens.api.common import run
 from beelens.cli import main
 from beelens.entrance import job
 from beelens.entrance.chunk import Chunk
+from beelens.native.local import run
 from beelens.native.models import shipped_releases
 from beelens.native.scenes import LocalSceneHost
 from bench.traffic import film

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from beelens.core.errors import InputError
+from beelens.core.messages import Message
 from beelens.flowers import edits, flower_map, scan
 from beelens.flowers.analysis import LOOKALIKE, Analysis, Scan, analyse
 from beelens.flowers.cameras import Camera
@@ -173,7 +174,7 @@ def edit(
     elif visit := next((visit for visit in analysis.visits if visit.key == key), None):
         review = _edited(analysis, visit, action, frame, text)
     else:
-        raise InputError("choose a visit first")
+        raise InputError(Message("flowers.choose-a-visit"))
     fresh = [visit for visit in review.decided if visit not in analysis.review.decided]
     stored = replace(review, decided=[replace(visit, flower="") for visit in review.decided])
     return stored, fresh[0].key if fresh else key
