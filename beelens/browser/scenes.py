@@ -75,7 +75,9 @@ class BrowserVideo:
     @property
     def header(self) -> Header:
         handle = self._handle
-        return Header(self.size, handle.duration, int(handle.count), handle.tags.to_py())
+        return Header(
+            self.size, handle.duration, int(handle.count), handle.tags.to_py(), handle.raw
+        )
 
     @staticmethod
     def _frame(found: Any) -> Frame:

@@ -113,6 +113,8 @@ class Header:
     frames: int
     # Under FFmpeg's names.
     tags: Mapping[str, str]
+    # Whether it has no container, and so no times but those that the host made up.
+    raw: bool = False
 
 
 class VideoFile(Video, Protocol):

@@ -76,7 +76,8 @@ async def discover(
     """Without copies, and with why a video cannot be opened. `camera` names the one of them all."""
     given = set(paths)
     videos = {path for path in given if suffix(path) in VIDEOS}
-    films, problems = await find_recordings(host, videos)
+    # Frames are timed by their number here, so a gap at a cut would shift all later times.
+    films, problems = await find_recordings(host, videos, seamless=True)
     starts = {film.paths[0]: film.started for film in films}
     found = [Series(site_of(film.paths[0]), film.paths[0], film.paths) for film in films]
     found += await find_series(host, given - videos)

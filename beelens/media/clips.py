@@ -17,6 +17,8 @@ from beelens.media.identity import Files
 MAX_FPS = 1000
 # A phone states the rate that it filmed at in every video, and keeps to it only roughly.
 _SLOWED = 1.8
+# A time-lapse is no slower than this, and slow motion begins at that rate.
+_LOWEST_RATE, _SLOW_MOTION_RATE = 0.01, 100
 _CAPTURE_RATE = "com.android.capture.fps"
 # Names and containers state whole seconds, so clips this near each other have no gap.
 _SEAMLESS_SECONDS = 1.5
@@ -55,6 +57,10 @@ class Clip:
         return self.header.duration * self.speed
 
     @property
+    def end(self) -> float:
+        return self.start + self.duration
+
+    @property
     def chapter(self) -> tuple[str, int] | None:
         """A GoPro's take, and this file's number in it."""
         found = _CHAPTER.fullmatch(self.name)
@@ -66,9 +72,8 @@ def check_fps(fps: float | None) -> None:
         raise InputError(Message("media.bad_fps", limit=MAX_FPS))
 
 
-def _speed(header: Header, head: bytes, fps: float | None) -> tuple[float, str]:
-    if h264.is_raw(head):
-        own = h264.describe(head).rate
+def _speed(header: Header, own: float | None, fps: float | None) -> tuple[float, str]:
+    if header.raw:
         own = own if own and 1 <= own <= MAX_FPS else None
         code = "media.rate_given" if fps else "media.rate_own" if own else "media.rate_assumed"
         rate = fps or own or footage.RAW_FPS
@@ -78,7 +83,8 @@ def _speed(header: Header, head: bytes, fps: float | None) -> tuple[float, str]:
         # Slow motion plays at a whole rate, and its last frame may be cut short.
         speed = round(header.frames / header.duration) / filmed
         # In dim light a phone films slower than it says, but never at a slow motion's rate.
-        if speed > 0 and (speed > _SLOWED or (speed < 1 / _SLOWED and 100 <= filmed <= 10_000)):
+        slowed = 0 < speed < 1 / _SLOWED and filmed >= _SLOW_MOTION_RATE
+        if (slowed or speed > _SLOWED) and _LOWEST_RATE <= filmed <= 10 * MAX_FPS:
             return speed, Message("media.filmed_at", rate=f"{filmed:.4g}")
     return 1, ""
 
@@ -87,9 +93,10 @@ async def probe(host: Videos, path: str, fps: float | None = None) -> Clip:
     """`fps` is the rate of a raw stream, which holds no times."""
     header, head = await host.probe_video(path), await host.part(path, 0, h264.HEAD_BYTES)
     footage.check_size(header.size)
-    speed, note = _speed(header, head, fps)
+    stream = h264.describe(head, header.raw)
+    speed, note = _speed(header, stream.rate, fps)
     started = clock.started(header.tags, path, header.duration * speed)
-    return Clip(path, header, speed, started, h264.describe(head).interlaced, note)
+    return Clip(path, header, speed, started, stream.interlaced, note)
 
 
 def timed(clips: Sequence[Clip]) -> list[Clip]:
@@ -108,7 +115,7 @@ def timed(clips: Sequence[Clip]) -> list[Clip]:
 def placed_after(earlier: Sequence[Clip], clip: Clip) -> Clip | None:
     """The clip at its place after these, or None if it does not go on where they stop."""
     last = earlier[-1]
-    end, first = last.start + last.duration, last.first + last.header.frames
+    end, first = last.end, last.first + last.header.frames
     if clip.header.size != last.header.size:
         return None
     if last.chapter and clip.chapter == (last.chapter[0], last.chapter[1] + 1):
@@ -122,23 +129,24 @@ def placed_after(earlier: Sequence[Clip], clip: Clip) -> Clip | None:
 
 
 class JoinedVideo:
-    """Clips as one video, in real seconds. Only the one that is being read is open."""
+    """Clips as one video, in real seconds. Only those that are being read are open."""
 
     def __init__(self, host: Videos, clips: Sequence[Clip]) -> None:
         self._host, self.clips, self.size = host, clips, clips[0].header.size
-        self.duration: float | None = clips[-1].start + clips[-1].duration
+        self.duration: float | None = clips[-1].end
         self.created = clock.as_text(clips[0].started)
         self.notes = list(dict.fromkeys(clip.note for clip in clips if clip.note))
         self.problem, self.combed = "", False
         # Where clips overlap, the earlier one has the frames.
-        ends = [clip.start + clip.duration for clip in clips[:-1]]
-        self._takes_over = [0, *ends]
+        self._takes_over = [0, *(clip.end for clip in clips[:-1])]
         self._open: dict[int, VideoFile] = {}
+        self._reading: list[int] = []
 
     async def _video(self, number: int) -> VideoFile:
         clip = self.clips[number]
         if number not in self._open:
-            await self.close()
+            for idle in self._open.keys() - set(self._reading):
+                await self._open.pop(idle).close()
             self._open[number] = await self._host.open_video(clip.path)
         if clip.interlaced or self.combed:
             self._open[number].keep_one_field()
@@ -161,9 +169,13 @@ class JoinedVideo:
             except InputError as error:
                 ending = error.message
             else:
-                async with aclosing(video.frames(skipped)) as decoded:
-                    async for frame in decoded:
-                        yield self._placed(clip, frame)
+                self._reading.append(number)
+                try:
+                    async with aclosing(video.frames(skipped)) as decoded:
+                        async for frame in decoded:
+                            yield self._placed(clip, frame)
+                finally:
+                    self._reading.remove(number)
                 ending = video.problem
             if ending and not problem:
                 named = Message("media.in_clip", file=clip.name, problem=ending)
@@ -194,7 +206,7 @@ async def join(host: Videos, paths: Sequence[str], fps: float | None = None) -> 
         last = clips[-1]
         if clip.header.size != last.header.size:
             raise InputError(Message("media.other_size", file=clip.name))
-        end, count = last.start + last.duration, last.first + last.header.frames
+        end, count = last.end, last.first + last.header.frames
         clips.append(placed_after(clips, clip) or replace(clip, start=end, first=count))
     video = JoinedVideo(host, clips)
     # What cannot be decoded is refused now, and not taken for a video that ends at once.

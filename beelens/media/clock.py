@@ -113,7 +113,10 @@ def started(tags: Mapping[str, str], path: str = "", duration: float = 0) -> dat
         ahead = seconds(named) - seconds(moment) + lag
         zone = round(ahead / _ZONE_STEP) * _ZONE_STEP
         if abs(ahead - zone) <= _NAMING_SECONDS and abs(zone) <= _FURTHEST_ZONE:
-            moment = named.replace(microsecond=0, tzinfo=timezone(timedelta(seconds=zone)))
+            # A camera that knows no zone writes its one clock into both. A Pixel names in UTC.
+            if zone or path.rpartition("/")[2].startswith("PXL_"):
+                named = named.replace(tzinfo=timezone(timedelta(seconds=zone)))
+            moment = named.replace(microsecond=0)
             break
     return moment if moment.utcoffset() else moment.astimezone()
 

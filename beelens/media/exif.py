@@ -13,7 +13,9 @@ from beelens.media.identity import Files
 HEAD_BYTES = 1 << 14
 # WebP, PNG and HEIC files have it before or after the pixels.
 END_BYTES = 1 << 17
-_BLOCK = re.compile(rb"(?:Exif\0\0|eXIf|EXIF....|\0\0\0\0)(II\*\0|MM\0\*)", re.DOTALL)
+# What stands before the block in JPEG and HEIC, PNG, WebP, and other HEIC files.
+_LEAD = re.compile(rb"(Exif\0\0|eXIf|EXIF....|\0\0\0\0)\Z", re.DOTALL)
+_BYTE_ORDERS = b"II*\0", b"MM\0*"
 _POINTER, _WRITTEN, _TAKEN, _FRACTION = 0x8769, 0x0132, 0x9003, 0x9291
 _MAKE, _MODEL, _SERIAL = 0x010F, 0x0110, 0xA431
 _WANTED = {_WRITTEN, _TAKEN, _FRACTION, _MAKE, _MODEL, _SERIAL}
@@ -29,16 +31,23 @@ class Exif:
     device: str = ""
 
 
+def _find(data: bytes) -> int | None:
+    """The first block. A thumbnail or a maker's note may hold another."""
+    starts = (
+        found.start() for mark in _BYTE_ORDERS for found in re.finditer(re.escape(mark), data)
+    )
+    return min((at for at in starts if _LEAD.search(data, max(0, at - 8), at)), default=None)
+
+
 async def _block(host: Files, path: str, head: bytes) -> int | None:
     """Where the block begins. A TIFF file is one itself."""
-    if head.startswith((b"II*\0", b"MM\0*")):
+    if head.startswith(_BYTE_ORDERS):
         return 0
-    if found := _BLOCK.search(head):
-        return found.start(1)
-    if not head.startswith((b"\xff\xd8", b"BM")):
-        for start in {max(0, host.size(path) - END_BYTES), 0}:
-            if found := _BLOCK.search(await host.part(path, start, END_BYTES)):
-                return start + found.start(1)
+    if (found := _find(head)) is not None or head.startswith((b"\xff\xd8", b"BM")):
+        return found
+    for start in {max(0, host.size(path) - END_BYTES), 0}:
+        if (found := _find(await host.part(path, start, END_BYTES))) is not None:
+            return start + found
     return None
 
 

@@ -87,14 +87,9 @@ def _parse(bits: _Bits) -> Stream:
     return Stream(interlaced, _rate(bits) if bits.take() else None)
 
 
-def is_raw(head: bytes) -> bool:
-    """Whether this file has no container, and so no times. MPEG-2's codes are higher."""
-    return bool(re.match(rb"\0{2,3}\x01[\x01-\x7f]", head)) and head[4:8] != b"ftyp"
-
-
-def describe(head: bytes) -> Stream:
+def describe(head: bytes, raw: bool = True) -> Stream:
     """Of a raw stream or a transport stream. Other files keep the set in another form."""
-    if (is_raw(head) or b"\x47" in head[:5:4]) and (found := _SET.search(head)):
+    if (raw or b"\x47" in head[:5:4]) and (found := _SET.search(head)):
         with suppress(ValueError):
             return _parse(_Bits(found[1]))
     return Stream()

@@ -57,11 +57,12 @@ def _order(clip: Clip) -> tuple[float, tuple[str, int], list[str]]:
     return moment, clip.chapter or ("", 0), natural_order(clip.path)
 
 
-def _chains(clips: Sequence[Clip]) -> list[list[Clip]]:
+def _chains(clips: Sequence[Clip], seamless: bool) -> list[list[Clip]]:
     chains: list[list[Clip]] = []
     for clip in sorted(timed(clips), key=_order):
         for chain in reversed(chains):
-            if placed := placed_after(chain, clip):
+            placed = placed_after(chain, clip)
+            if placed and (not seamless or placed.start == chain[-1].end):
                 chain.append(placed)
                 break
         else:
@@ -70,9 +71,12 @@ def _chains(clips: Sequence[Clip]) -> list[list[Clip]]:
 
 
 async def find_recordings(
-    host: Videos, paths: Iterable[str], fps: float | None = None
+    host: Videos, paths: Iterable[str], fps: float | None = None, seamless: bool = False
 ) -> tuple[list[Recording], dict[str, str]]:
-    """In the order of their paths, and why any file is in none. Copies are left out."""
+    """In the order of their paths, and why any file is in none. Copies are left out.
+
+    With `seamless`, a gap or an overlap at a cut begins a new recording.
+    """
     check_fps(fps)
     # Of copies, the one that tells its time stays, and else the one without a "(1)" or "copy".
     ranked = sorted(set(paths), key=lambda p: (not clock.time_of(p), len(p), natural_order(p)))
@@ -86,7 +90,9 @@ async def find_recordings(
             problems[path] = error.message
         else:
             cameras[sites[path], _camera(clip)].append(clip)
-    chains = {chain[0].path: chain for clips in cameras.values() for chain in _chains(clips)}
+    chains = {
+        chain[0].path: chain for clips in cameras.values() for chain in _chains(clips, seamless)
+    }
     names = short_names(chains)
     return [
         Recording(await content_id(host, path), names[path], sites[path], tuple(chains[path]))

@@ -58,15 +58,29 @@ class _Picture:
     jumped: bool = False
 
 
+def _counter(name: str) -> tuple[str, int | None]:
+    """A name with `*` for its time and `#` for its counter, and the counter if it gives the order.
+
+    Beside a time, a short number or one within a word is a camera's: `pi2_20250221_115731`.
+    """
+    before, timed, after = clock.without_time(name).partition("*")
+    after = re.sub(r"^[-_ ]?\d+|(?<![^\W_])\d{3,}", "#", after)
+    found = re.fullmatch(r"(.*\D|)(\d{3,12})(\D.*|)", before)
+    if timed and found and found[1][-1:].isalpha() and len(found[2]) == 3:
+        found = None
+    if not (timed or found):
+        found = re.fullmatch(r"(.*\D|)(\d{1,12})(\D*)", before)
+    before = f"{found[1]}#{found[3]}" if found else before
+    return before + timed + after, int(found[2]) if found else None
+
+
 def _picture(path: str, exif: Exif, named: datetime | None) -> _Picture:
     folder, _, name = path.rpartition("/")
     stem = name.rpartition(".")[0]
     plain = _COPY.sub("", stem)
     # Windows numbers the files that it renames as it does copies, so they may have no other.
-    counted = plain if named or re.search(r"\d", plain) else stem
-    found = re.fullmatch(r"(.*?)(\d{1,12})(\D*)", bare := clock.without_time(counted))
-    pattern = f"{found[1]}#{found[3]}" if found else bare
-    number, mark = int(found[2]) if found else None, exif.taken or named or plain
+    counted = plain if re.search(r"\d", plain) else stem
+    (pattern, number), mark = _counter(counted), exif.taken or named or plain
     return _Picture(path, folder, pattern + stem[len(counted) :], number, mark, exif.device)
 
 
@@ -152,9 +166,6 @@ def _counts_on(before: _Picture, after: _Picture) -> bool:
 def _steadied(strand: Sequence[_Picture]) -> list[_Picture]:
     """The counter settles the order. Where the clock goes back, time goes on by one step."""
     times, step = [one.time for one in strand], _step(strand)
-    if 5 * sum(b < a for a, b in pairwise(times)) > max(5, len(times)):
-        # These numbers are no counter.
-        return list(strand)
     steadied, shift = [strand[0]], 0.0
     for at, one in enumerate(strand[1:], 1):
         before, time, after = times[at - 1], times[at], times[min(at + 1, len(times) - 1)]
@@ -177,8 +188,9 @@ def _strands(pictures: Sequence[_Picture]) -> list[list[_Picture]]:
     for one in pictures:
         kinds[one.device, one.pattern].append(one)
     for kind in kinds.values():
-        # A time in the name is its own order, whatever counts within a second.
-        if kind[0].number is None or "*" in kind[0].pattern:
+        # Numbers that go against the clock this often are no counter.
+        backward = sum(after.time < before.time for before, after in pairwise(kind))
+        if kind[0].number is None or backward > max(1, len(kind) / 5):
             strands.append(kind)
             continue
         cuts = [n for n, pair in enumerate(pairwise(kind), 1) if not _counts_on(*pair)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from beelens.media.clock import without_time
 from beelens.media.folders import short_names, suffix
 from beelens.media.footage import VIDEOS
 
@@ -21,13 +22,14 @@ _DATES = re.compile(
 # A folder each for the year, month, day and perhaps hour, or a year's folder of dated ones.
 _CALENDAR = re.compile(r"(?<![^/])20\d\d(/[01]\d/[0-3]\d(/[012]\d)?(?![^/])|(?=/20\d\d[-_.]?[01]))")
 _NAMED = re.compile(
-    r"(?<![a-z])(cam|camera|hive|colony)[-_ ]?(\d{1,3}(?!\d)|[a-z](?![a-z]))", re.IGNORECASE
+    r"(?i:(?<![a-z])(cam|camera|hive|colony))"
+    r"([-_ ]?\d{1,3}(?!\d|[-.]\d\d[-.]\d{4})|([-_ ][A-Za-z]|(?<=[a-z])[A-Z])(?![A-Za-z]))"
 )
 
 
 def named_in(name: str) -> str:
     """Such as the `cam3` or `hive-B` of a file's name."""
-    found = _NAMED.search(name)
+    found = _NAMED.search(without_time(name))
     return found[0] if found else ""
 
 

@@ -29,7 +29,7 @@ from beelens.native import files
 from beelens.native.local import in_thread
 
 # Naming them keeps out playlists and the like, which would open other files or addresses.
-_FORMATS = "mov,matroska,avi,flv,asf,mpegts,mpeg,h264,mpegvideo"
+_FORMATS = "mov,matroska,avi,flv,asf,mpegts,mpeg,h264"
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "fflags": "+genpts"}
 # These state no length, and may be joined with `cat`, so that their timestamps begin anew.
 _STREAMS = ("mpegts", "mpeg", "h264")
@@ -167,7 +167,7 @@ class LocalVideo:
             self.survey()
             count = len(self._stamps)
             stated = self._length if self._format in _STREAMS else max(stated, self._length)
-        self.header = Header(self.size, stated, count, tags)
+        self.header = Header(self.size, stated, count, tags, self._format == "h264")
         self.duration: float | None = stated
         self.created = footage.created(tags)
 
@@ -183,7 +183,7 @@ class LocalVideo:
                 self._torn = packet.is_corrupt
                 if not self._torn:
                     stamps.append(stamp)
-                    end = max(end, stamp + (packet.duration or 0))
+                    end = max(end, stamp + (packet.duration or 1))
                     if packet.is_keyframe:
                         self._keys.append(stamp)
         if not stamps:

@@ -103,6 +103,9 @@ SITES = {
     "cards": {"e/DCIM/100GOPRO/a.mp4": "e", "e/PRIVATE/AVCHD/BDMV/STREAM/0.MTS": "e"},
     "dated folders": {"s/east_2025-05-01/1.jpg": "east", "s/east_2025-05-02/1.jpg": "east"},
     "named videos": {"s/cam1_a.avi": "cam1", "s/cam1_b.avi": "cam1", "s/hive-2.avi": "hive-2"},
+    "no hive's name": {
+        f"s/{name}.mp4": "s" for name in ("hives", "hive_12-00-05", "hive 01.06.2026")
+    },
     "loose files": {"1.jpg": "camera", "film.mp4": "camera"},
 }
 

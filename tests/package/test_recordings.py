@@ -94,9 +94,12 @@ def test_a_still_spell_keeps_the_rate_that_was_filmed(tmp_path, filmed_at, saved
     assert [shown(frame) for frame in video.frames[-30:]] == list(range(10, COUNT))
 
 
-def test_an_ordinary_android_video_is_not_slowed(tmp_path):
-    path = Saving(tags={"com.android.capture.fps": "60"}).save(tmp_path / "a.mp4", FILM)
-    assert seen([path]).duration == pytest.approx(2)
+@pytest.mark.parametrize(
+    ("rate", "seconds"), [("60", 2), ("2", 20), ("0", 2), ("1e-9", 2), ("nan", 2), ("fast", 2)]
+)
+def test_android_s_rate_counts_only_for_slow_motion_and_time_lapse(tmp_path, rate, seconds):
+    path = Saving(tags={"com.android.capture.fps": rate}).save(tmp_path / "a.mp4", FILM)
+    assert found([path])[0].clips[0].duration == pytest.approx(seconds)
 
 
 @settings(max_examples=8, deadline=None)
@@ -125,6 +128,7 @@ def test_a_cut_that_is_not_seamless(tmp_path, second, times):
     ]
     recordings = found(paths)
     assert len(recordings) == (1 if times else 2)
+    assert len(finish(find_recordings(HOST, map(str, paths), seamless=True))[0]) == 2
     assert [f.time for f in seen(recordings[0].paths).frames] == [*range(10), *(times or ())]
 
 
@@ -170,6 +174,7 @@ def in_berlin(monkeypatch):
         ("a.mp4", "2026-01-01T10:00:00Z", "2026-01-01T11:00:00+01:00"),
         ("VID_20260601_060000.mp4", "2026-06-01T10:00:10Z", "2026-06-01T06:00:00-04:00"),
         ("PXL_20260601_100000123.mp4", "2026-06-01T10:00:10Z", "2026-06-01T12:00:00+02:00"),
+        ("20260601_100000.mp4", "2026-06-01T10:00:00Z", "2026-06-01T10:00:00+02:00"),
         ("hive_2026-06-01_12-30.mp4", None, "2026-06-01T12:30:00"),
         ("2026-06-01/12-30-05.mp4", "1970-01-01T00:00:09Z", "2026-06-01T12:30:05"),
         ("a.mp4", None, None),

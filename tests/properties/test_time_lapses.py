@@ -33,6 +33,10 @@ def numbered(n):
     return f"east/IMG_{n:04}.JPG"
 
 
+def timed(name, late):
+    return lambda n: name.format(f"{at(2 * n + late):%Y%m%d_%H%M%S}")
+
+
 def seconds(source):
     return [stamp - clock.seconds(at(0)) for stamp in source.stamps]
 
@@ -50,6 +54,17 @@ CLOCKS = {
     "the counter rolls over": (shots(lambda n: numbered((9990 + n) % 10000)), []),
     "PM": (shots(lambda n: f"east/{at(2 * n):%Y-%m-%d at %I.%M.%S %p}.jpg", lambda n: None), []),
     "names at random": (shots(lambda n: f"east/{n * 7919 % 101:x}z{n * 31 % 17}.jpg"), []),
+    "ids at random": (shots(lambda n: numbered(n * n * 7919 % 2003)), []),
+    "a counter after the time": (
+        shots(lambda n: f"east/{at(2 * n):%Y%m%d%H%M%S}-{n % 7}.jpg", lambda n: None),
+        [],
+    ),
+    "set back in names that count": (
+        shots(
+            lambda n: f"east/{n:04}_{at(2 * n - 35 * (n >= 18)):%Y%m%d%H%M%S}.jpg", lambda n: None
+        ),
+        [18],
+    ),
     "numbers at random": (shots(lambda n: numbered(n * 7 % COUNT)), []),
     "set back in a card's next folder": (
         shots(
@@ -76,6 +91,24 @@ def test_a_clock_that_was_set_back_holds_again_after_the_night():
 TWO_CAMERAS = {
     "by name": (lambda n: f"s/pi1_{n}.jpg", lambda n: f"s/pi2_{n}.jpg", "", ["pi1", "pi2"]),
     "by serial": (lambda n: f"s/{2 * n}.jpg", lambda n: f"s/{2 * n + 1}.jpg", "AB", ["A", "B"]),
+    "by a name with the time": (
+        timed("s/pi1_{}.jpg", 0),
+        timed("s/pi2_{}.jpg", 1),
+        "",
+        ["pi1", "pi2"],
+    ),
+    "by a name after the time": (
+        timed("s/{}-c1.jpg", 0),
+        timed("s/{}-c2.jpg", 1),
+        "",
+        ["c1", "c2"],
+    ),
+    "by a name after the counter": (
+        lambda n: f"s/{n:04}_c1.jpg",
+        lambda n: f"s/{n:04}_c2.jpg",
+        "",
+        ["c1", "c2"],
+    ),
     "by counter": (numbered, lambda n: numbered(5000 + n), "", ["camera 1", "camera 2"]),
     "renamed on copying": (numbered, lambda n: f"east/IMG_{n:04} (2).JPG", "", None),
 }

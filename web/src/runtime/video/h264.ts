@@ -74,7 +74,7 @@ async function reelOf(
   const length = 2 * times[times.length - 1] - (times.at(-2) ?? -1 / RAW_FPS);
   const torn = units[units.length - 1].end > file.size;
   for await (const { frame } of read(0)) {
-    const stated = { times, keys, length, duration: length, torn, tags: {} };
+    const stated = { times, keys, length, duration: length, torn, tags: {}, raw: !description };
     return { size: [frame.width, frame.height], orientation: 1, ...stated, read, close() {} };
   }
   return "NO_FRAME";

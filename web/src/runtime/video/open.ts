@@ -88,6 +88,7 @@ class OpenVideo {
   readonly size: Size;
   readonly duration: number;
   readonly count: number;
+  readonly raw: boolean;
   readonly tags: Record<string, string>;
   private oneField = false;
 
@@ -98,6 +99,7 @@ class OpenVideo {
     this.size = shownSize(reel.size, reel.orientation);
     this.duration = reel.duration;
     this.count = reel.times.length;
+    this.raw = !!reel.raw;
     this.tags = reel.tags;
     scope.open.add(this);
   }

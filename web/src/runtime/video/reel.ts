@@ -17,6 +17,8 @@ export interface Reel {
   torn: boolean;
   /** Under FFmpeg's names. */
   tags: Record<string, string>;
+  /** It has no container, so its times are made up. */
+  raw?: boolean;
   /** From that index on, without damaged frames. A blob is a JPEG. */
   read(first: number): AsyncGenerator<{ index: number; frame: Raw | Blob }>;
   close(): void;
