@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.core.errors import InputError
+from beelens.core.messages import restored
 from beelens.core.ports import Frame, Header, Outputs
 from beelens.core.views import Size, View
 from beelens.media import footage
@@ -18,8 +19,9 @@ async def answer(call: Awaitable[Any]) -> Any:
         return await call
     except Exception as error:
         # Pyodide passes a JavaScript error on with its attributes.
-        if getattr(error, "name", "") == "InputError":
-            raise InputError(getattr(error, "message", "")) from error
+        name, text = getattr(error, "name", ""), getattr(error, "message", "")
+        if name in ("InputError", "Refused"):
+            raise InputError(restored(json.loads(text)) if name == "Refused" else text) from error
         raise
 
 

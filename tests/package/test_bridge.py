@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,8 +13,9 @@ from beelens.browser.bridge import Report
 from beelens.browser.host import BrowserHost
 from beelens.browser.records import plain, typed
 from beelens.core.geometry import Floats
-from beelens.core.messages import Message, stored
+from beelens.core.messages import Message, catalogue, stored
 from beelens.native import site
+from web.build import WEB
 from web.calls import signature, typescript
 
 
@@ -47,6 +49,13 @@ def test_a_job_s_signature():
 
     expected = "{ given: { path: string; at?: number }; result: boolean; reported: number }"
     assert signature(job) == expected
+
+
+def test_the_decoders_refuse_with_codes_of_the_catalogue():
+    source = "".join(path.read_text("utf-8") for path in (WEB / "src/runtime").rglob("*.ts"))
+    codes = re.findall(r'"((core|media)\.[\w-]+)"', source)
+    assert len(codes) > 10
+    assert [code for code, package in codes if code not in catalogue(package)] == []
 
 
 def test_the_site_has_no_probe():

@@ -49,7 +49,7 @@ function drawAsDisplayed(
 type Clip = { file: Blob; start: number; speed: number };
 
 async function reelOf({ file }: Clip) {
-  const reel = await openReel(file);
+  const reel = await openReel(file).catch(String);
   if (typeof reel === "string") throw new InputError("the video cannot be read");
   return reel;
 }

@@ -1,23 +1,28 @@
-/** A file cannot be used. The message gives the cause, to follow the file's name. */
+/** A file or setting cannot be used. The message gives the cause, to follow the file's name. */
 export class InputError extends Error {
   override name = "InputError";
 }
 
-export const damaged = (detail: string) => new InputError(`it is damaged or cut short (${detail})`);
+/** The same for Python, which words it. Only an error's name and message cross between workers. */
+export class Refused extends Error {
+  override name = "Refused";
+
+  constructor(code: string, values: object = {}) {
+    super(JSON.stringify({ code, values }));
+  }
+}
+
+export const damaged = (error: string) => new Refused("core.damaged-picture", { error });
 
 /** Whatever a decoder throws, the cause lies in the file or in its size. */
 export function asInputError(error: unknown): Error {
-  if (error instanceof InputError) return error;
+  if (error instanceof InputError || error instanceof Refused) return error;
   const message = error instanceof Error ? error.message : String(error);
-  if (error instanceof DOMException && /^Not(Readable|Found)Error$/.test(error.name)) {
-    return new InputError("it could not be read. It may have been moved or changed");
-  }
-  if (/allocation failed|out of memory/i.test(message)) {
-    return new InputError("there is not enough memory to open it. Scan a smaller area");
-  }
+  if (error instanceof DOMException && /^Not(Readable|Found)Error$/.test(error.name))
+    return new Refused("core.moved");
+  if (/allocation failed|out of memory/i.test(message)) return new Refused("core.no-memory");
   // As each browser words a decoder's module that could not be fetched.
-  if (/dynamically imported module|module script failed/i.test(message)) {
-    return new InputError("the part of the app that reads it is not stored yet. Go online first");
-  }
+  if (/dynamically imported module|module script failed/i.test(message))
+    return new Refused("core.reader-not-stored");
   return damaged(message);
 }

@@ -1,5 +1,5 @@
 /** The browser's side of `Host` in `beelens/core/ports.py`, for one job. */
-import { asInputError, InputError } from "./errors";
+import { asInputError, Refused } from "./errors";
 import { notStored } from "./models";
 import { KeptPixels, OpenScene, type Scope } from "./open-scene";
 import type { Pool } from "./pool";
@@ -26,7 +26,7 @@ export class Host {
   private file(path: string): Blob {
     this.scope.signal.throwIfAborted();
     const file = this.files.get(path);
-    if (!file) throw new InputError("it is not among the files that were chosen");
+    if (!file) throw new Refused("core.not-chosen");
     return file;
   }
 

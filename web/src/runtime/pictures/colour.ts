@@ -1,8 +1,8 @@
 /** Pictures and frames to pixels of red, green and blue. */
-import { InputError } from "../errors";
+import { Refused } from "../errors";
 import type { Raw } from "../raw";
 import type { Bench, Block } from "./kernels";
-import { memoryBudget, mostPixels } from "./limits";
+import { checkPixels, memoryBudget } from "./limits";
 import { openSource } from "./open";
 
 // The browser's bitmap, its frame, the copy, and the kernels' copy.
@@ -50,15 +50,11 @@ export function developed(bench: Bench, raw: Raw): Block {
 export async function decoded(file: Blob): Promise<Raw> {
   const source = await openSource(file);
   const { width, height, orientation, ycbcr } = source;
-  const millions = `${Math.floor((width * height) / 1e6)} million pixels`;
-  if (width * height > mostPixels.colour) {
-    throw new InputError(
-      `it has ${millions}, and the limit is ${mostPixels.colour / 1e6}. Save it smaller`,
-    );
-  }
-  if (BYTES_PER_PIXEL * width * height > memoryBudget()) {
-    throw new InputError(`this device has too little memory for its ${millions}. Save it smaller`);
-  }
+  checkPixels(width * height, "colour");
+  if (BYTES_PER_PIXEL * width * height > memoryBudget())
+    throw new Refused("core.little-memory-in-colour", {
+      millions: Math.floor((width * height) / 1e6),
+    });
   if (source.raw) return { ...(await source.raw()), orientation };
   const data = new Uint8Array(4 * width * height);
   const planes = [0, 1, 2].map((band) => ({ offset: band * width * height, stride: width }));

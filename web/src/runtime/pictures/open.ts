@@ -1,5 +1,5 @@
 /** Picks the decoder by a file's first bytes, since names often lie. */
-import { damaged, InputError } from "../errors";
+import { damaged, Refused } from "../errors";
 import * as jpeg from "./jpeg";
 import { decodedByBrowser } from "./native";
 import * as png from "./png";
@@ -9,7 +9,7 @@ async function bySignature(file: Blob): Promise<Source> {
   const head = await bytesOf(file, 0, 32);
   const starts = (...texts: string[]) =>
     texts.some((text) => textOf(head, 0, text.length) === text);
-  if (!head.length) throw new InputError("the file is empty");
+  if (!head.length) throw new Refused("media.empty");
   if (starts("\xff\xd8\xff")) return jpeg.open(file);
   if (starts("\x89PNG")) return png.open(file);
   if (starts("II*\0", "MM\0*", "II+\0", "MM\0+")) return (await import("./tiff")).open(file);
@@ -19,7 +19,7 @@ async function bySignature(file: Blob): Promise<Source> {
     const view = viewOf(head);
     return decodedByBrowser(file, Math.abs(view.getInt32(18, true) * view.getInt32(22, true)));
   }
-  throw new InputError("it is not a JPEG, PNG, TIFF, HEIC, BMP or WebP picture");
+  throw new Refused("core.not-a-picture");
 }
 
 export async function openSource(file: Blob): Promise<Source> {

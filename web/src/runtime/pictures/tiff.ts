@@ -1,6 +1,6 @@
 /** TIFF, a strip or a row of tiles at a time. */
 import { fromBlob, type GeoTIFFImage, getDecoder } from "geotiff";
-import { damaged, InputError } from "../errors";
+import { damaged, Refused } from "../errors";
 import { bandsOf, type Layout, luma, ramp, toGrey } from "./grey";
 import { decodeLzw } from "./lzw";
 import { bytesOf, type Source, viewOf } from "./source";
@@ -26,10 +26,10 @@ async function layoutOf(image: GeoTIFFImage, compression: number): Promise<Layou
   ]);
   const known = kind <= PALETTE || (kind === YCBCR && compression === JPEG);
   if (!known || format !== 1 || ![1, 2, 4, 8, 16].includes(depth)) {
-    throw new InputError("its pixels are not 8- or 16-bit grey or RGB. Save it as one of those");
+    throw new Refused("core.pixel-format");
   }
   if (![RAW, LZW, ...LIBRARY_DECODES].includes(compression)) {
-    throw new InputError("its kind of TIFF compression is not supported. Save it with LZW or none");
+    throw new Refused("core.tiff-compression");
   }
   const channels = image.getSamplesPerPixel();
   const layout: Layout = { depth, channels, littleEndian: image.littleEndian };
@@ -75,7 +75,7 @@ async function onlyPage(file: Blob): Promise<GeoTIFFImage> {
     if (!((await tag(image, 254))[0] & REDUCED_OR_MASK)) pages++;
     if (!image.fileDirectory.nextIFDByteOffset) break;
   }
-  if (pages > 1) throw new InputError(`it has ${pages} pages. Save each as its own file`);
+  if (pages > 1) throw new Refused("core.pages", { pages });
   return tiff.getImage(0);
 }
 

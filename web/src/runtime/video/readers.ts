@@ -1,11 +1,11 @@
-import { asInputError, InputError } from "../errors";
+import { asInputError, Refused } from "../errors";
 import { bytesOf, textOf } from "../pictures/source";
 import { cannotDecode, type Reel, type Refusal } from "./reel";
 
 /** By what the file begins with. Each reader is loaded when it is first needed. */
 async function reelOf(file: Blob): Promise<Reel | Refusal> {
   const head = await bytesOf(file, 0, 200);
-  if (!head.length) throw new InputError("the file is empty");
+  if (!head.length) throw new Refused("media.empty");
   const [text, code] = [textOf(head, 0, 12), head.subarray(0, 5).join(" ")];
   if (/^RIFF.{4}AVI /s.test(text)) return (await import("./avi")).open(file);
   if (text.startsWith("FLV")) return (await import("./h264")).openFlv(file);

@@ -1,5 +1,5 @@
 /** What every reader of a video file provides. */
-import { InputError } from "../errors";
+import { Refused } from "../errors";
 import type { Raw } from "../raw";
 import type { Size } from "../views";
 
@@ -38,7 +38,4 @@ export function countBelow(sorted: number[], value: number): number {
   return low;
 }
 
-export const cannotDecode = (codec: string) =>
-  new InputError(
-    `this browser cannot decode its video, which is ${codec}. Film in H.264 (on an iPhone: Settings, Camera, Formats, Most Compatible), try another browser, or use the beelens command line`,
-  );
+export const cannotDecode = (codec: string) => new Refused("media.codec", { codec });
