@@ -17,7 +17,7 @@ from beelens.flowers.lookalikes import taught
 from beelens.flowers.recordings import Recording
 from beelens.flowers.review import COUNTED, Review, Visit
 from beelens.flowers.scan import TOO_DARK
-from beelens.flowers.sightings import LIKELY, SURE, Flags, Part, Sightings, middle
+from beelens.flowers.sightings import LIKELY, SURE, Flags, Part, Sightings
 from beelens.flowers.timeline import Timeline
 
 SEEN_ONCE = Message("flowers.seen_once")
@@ -65,7 +65,8 @@ class Scan:
     @cached_property
     def bee_size(self) -> float | None:
         likely = self.sightings.length[self.sightings.score >= LIKELY]
-        return measured(self.sightings) or (round(middle(likely), 1) if len(likely) else None)
+        usual = round(float(np.median(likely)), 1) if len(likely) else None
+        return measured(self.sightings) or usual
 
     @cached_property
     def scores(self) -> Floats:
@@ -152,7 +153,7 @@ class Analysis:
 
 def visit_of(sightings: Sightings, seen: Sequence[int]) -> Visit:
     own = sightings[list(seen)]
-    x, y = (round(middle(values), 1) for values in own.centre.T)
+    x, y = (round(value, 1) for value in np.median(own.centre, 0).tolist())
     return Visit(int(own.frame[0]), int(own.frame[-1]), x, y, seen)
 
 

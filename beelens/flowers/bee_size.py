@@ -10,7 +10,7 @@ from beelens.core.ports import Pixels, Scene
 from beelens.flowers.background import Block, median
 from beelens.flowers.detect import detect, scale_for, scales, whole_view
 from beelens.flowers.reel import Reel
-from beelens.flowers.sightings import SURE, Sightings, middle
+from beelens.flowers.sightings import SURE, Sightings
 
 # One try costs about as much as 40 frames, so this keeps the search under a tenth of the run.
 FRAMES_PER_TRY = 450
@@ -22,7 +22,7 @@ TRUSTED = 15, 48
 
 def measured(sightings: Sightings) -> float | None:
     lengths = sightings.length[sightings.score >= SURE]
-    return round(middle(lengths), 1) if len(lengths) >= FEWEST_BEES else None
+    return round(float(np.median(lengths)), 1) if len(lengths) >= FEWEST_BEES else None
 
 
 async def _try(reel: Reel, frames: Sequence[int], ladder: Sequence[float]) -> list[Sightings]:

@@ -95,9 +95,3 @@ class Part:
     unread: dict[int, str]
     # The bees' length in pixels, once it is known.
     bee_size: float | None = None
-
-
-def middle(values: Floats) -> float:
-    """The median. The app's numpy has none."""
-    ordered = np.sort(values)
-    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
