@@ -21,9 +21,12 @@ from tests.browser import hive
 from tests.browser.stored import stored
 from tests.browser.test_records import restore
 from tests.browser.test_review import assert_accessible
+from tests.package.test_entrance import drawn_hive
 
 FRAMES, ENTERED, LEFT = hive.film(9)
 SHORT = hive.film(3)[0]
+# Seconds into a recording, from 420 on.
+LATER = re.compile(r"^(4[2-9]|[5-9]\d)\d")
 TABLES = ("colonies", "recordings", "entrances", "stills", "parts")
 WAKE_LOCK = """() => {
   navigator.wakeLock.request = async () => (window.awake = { release: () => (window.awake = 0) });
@@ -267,14 +270,21 @@ def test_the_live_camera_and_a_gap_while_no_frame_comes(app, folder):
         "summary",
     }
 
-    [before] = stored(app, "recordings")["recordings"]
+    before = rows(app.download("minutes.csv"))
+    page.evaluate("{ const now = Date.now; Date.now = () => now() + 300_000; }")
     page.get_by_role("link", name="Go on with the camera").click()
     app.press("Start counting")
-    expect(page.locator(".batch")).to_contain_text(re.compile(r"\d:\d\d, .* in view"))
+    expect(page.locator(".traffic [data-time]").last).to_have_attribute("data-time", LATER)
     app.press("Stop")
     expect(counted(app)).to_be_visible()
-    [after] = stored(app, "recordings")["recordings"]
-    assert after["reached"] > before["reached"] + 1
+    assert len(stored(app, "recordings")["recordings"]) == 1
+    after = rows(app.download("minutes.csv"))
+    assert len(after) >= len(before) + 5
+    assert all(
+        (one["in"], one["out"]) == (other["in"], other["out"])
+        for one, other in zip(before, after, strict=False)
+    )
+    assert "not observed" not in (before[0]["gap"], before[-1]["gap"], after[-1]["gap"])
 
 
 def test_a_slow_camera_is_offered_to_record_now_and_count_afterwards(app, folder):
@@ -443,6 +453,14 @@ def test_a_picture_is_corrected_and_exported(app, tmp_path):
     )
     assert bees.drone[order].tolist() == [1, 0, 0]
     assert ramp.corners[0] == pytest.approx((48 - 20 / scale, 72), abs=0.5)
+
+
+def test_the_shipped_models_on_drawn_bees(context, address, tmp_path):
+    app = App(context.new_page(), address)
+    choose(app, drawn_hive(tmp_path / "hive.mp4"))
+    expect(app.page.locator(".batch")).to_contain_text("learning how the bees look")
+    confirm(app)
+    expect(counted(app)).to_contain_text("4 bees went in and 2 came out")
 
 
 def test_the_shipped_models_on_a_real_video(context, address, data, tmp_path):

@@ -35,8 +35,7 @@ def summary(out):
     return json.loads((out / "summary.json").read_bytes())
 
 
-@pytest.fixture(scope="module")
-def video(tmp_path_factory):
+def drawn_hive(path):
     """Four drawn bees go in and two come out."""
     board, _ = drawn.board(0, 0, flights.LENGTH, flights.SIZE[::-1])
     sprite = drawn.bee(np.random.default_rng(0))
@@ -50,7 +49,12 @@ def video(tmp_path_factory):
                 )
             yield image
 
-    return film.save(tmp_path_factory.mktemp("video") / "hive.mp4", pictures(), FPS)
+    return film.save(path, pictures(), FPS)
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    return drawn_hive(tmp_path_factory.mktemp("video") / "hive.mp4")
 
 
 def test_a_video_gives_its_traffic_and_an_annotated_copy(video, tmp_path, capsys):

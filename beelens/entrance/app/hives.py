@@ -9,6 +9,7 @@ from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
 from beelens.core.views import Size
 from beelens.entrance.app.stored import Asking, Sight, Stored, picture_drift
+from beelens.entrance.formats import zones_json
 from beelens.entrance.zones import Layout
 
 
@@ -20,6 +21,11 @@ class Confirmed:
     layout: Layout
     size: Size
     drift: Floats
+
+
+def check(layout: Layout, size: Size) -> None:
+    """Refuses what could not be counted at, before it is stored."""
+    zones_json.read(zones_json.write(layout)).check(size)
 
 
 async def carry(

@@ -12,7 +12,7 @@ from beelens.browser.bridge import Report
 from beelens.browser.host import BrowserHost
 from beelens.browser.outputs import Output, listed
 from beelens.core.geometry import Floats
-from beelens.core.messages import Message, restored
+from beelens.core.messages import Message, Value, restored
 from beelens.entrance import outputs, overlay, surges, words
 from beelens.entrance.app.stored import Asking, Stored, chunks, picture_drift
 from beelens.entrance.formats import summary_json, zones_json
@@ -78,11 +78,19 @@ class Proposal:
 
 
 async def propose(host: BrowserHost, report: Report[Asking], recording: Stored) -> Proposal:
-    """The best guess at the entrance, and why there will be no count even with one."""
+    """The best guess at the entrance, and whether it is weak or nothing can be counted anyway."""
     counted = await _counted(report, recording, [])
     traffic = counted.traffic
-    hopeless = all(minute.gap not in ("", NO_ENTRANCE) for minute in traffic.minutes)
-    return Proposal(traffic.guess, counted.drift, [*words.advice(traffic)] if hopeless else [])
+    if all(minute.gap not in ("", NO_ENTRANCE) for minute in traffic.minutes):
+        return Proposal(traffic.guess, counted.drift, [*words.advice(traffic)])
+    weak = traffic.guess is not None and traffic.layout.entrance is None
+    return Proposal(traffic.guess, counted.drift, [Message("entrance.weak-guess")] * weak)
+
+
+def _sentences(text: Value) -> list[str]:
+    if isinstance(text, Message) and text.code == "entrance.sentences":
+        return [one for part in text.values.values() for one in _sentences(part)]
+    return [str(text)]
 
 
 def _facts(traffic: Traffic) -> list[tuple[str, str]]:
@@ -111,7 +119,8 @@ def _facts(traffic: Traffic) -> list[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class Count:
-    answer: str
+    # The count, and then its range and kinds.
+    answer: list[str]
     advice: list[str]
     facts: list[tuple[str, str]]
     entered: int | None
@@ -138,7 +147,7 @@ async def count(
     names = [*outputs.OF_TRAFFIC, *outputs.OF_CHUNKS]
     headings = np.array([track.heading for track in traffic.tracks], float)
     return Count(
-        words.answer(traffic),
+        _sentences(words.answer(traffic)),
         notes + words.advice(traffic),
         _facts(traffic),
         traffic.entered,

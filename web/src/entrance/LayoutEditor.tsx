@@ -2,11 +2,13 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentProps } from "preact";
 import { useMemo } from "preact/hooks";
+import { call } from "../runtime/engine";
 import { History } from "../shell/history";
 import { complain } from "../shell/notices";
 import type { Shape } from "../shell/Outline";
 import { PartImage } from "../shell/PartImage";
 import { ShapeEditor } from "../shell/ShapeEditor";
+import { db } from "../shell/store/db";
 import type { Layout, RecordingRow } from "../shell/store/entrance";
 import type { Affine, Point } from "../shell/store/schema";
 import type { Count, Proposal } from "./counting";
@@ -14,6 +16,16 @@ import { layoutOf, shapesOf, startsIn } from "./Shapes";
 import { confirmLayout } from "./store";
 
 type Editing = Pick<ComponentProps<typeof ShapeEditor>, "history" | "shapes" | "starts" | "tools">;
+
+/** So that the picture and the buttons below it are on the screen together. */
+const reveal = (element: Element | null) => element?.scrollIntoView();
+
+async function keep(id: string, drift: Affine, change: (stored: Layout) => Layout) {
+  const row = (await db.recordings.get(id)) as RecordingRow;
+  const layout = change(row.layout);
+  await call("entrance.app.hives.check", { layout, size: row.source.size });
+  await confirmLayout(id, drift, layout);
+}
 
 function OnPicture(props: Editing & { row: RecordingRow; drift: Affine; save: Save }) {
   const { row, drift, ...editing } = props;
@@ -40,20 +52,21 @@ export function LayoutEditor({
 }) {
   const drift = count.drift as Affine;
   const shown = (layout: Layout) => shapesOf({ ...layout, ramp: layout.ramp ?? count.ramp });
-  const save: Save = (change) =>
-    confirmLayout(row.id, drift, (now) => layoutOf(change(shown(now))));
+  const save: Save = (change) => keep(row.id, drift, (now) => layoutOf(change(shown(now))));
   return (
-    <OnPicture
-      {...{ row, drift, save }}
-      history={History.of(row.id)}
-      shapes={shown(row.layout)}
-      starts={startsIn(row.source.size)}
-      tools={
-        <button type="button" class="primary" onClick={done}>
-          Done
-        </button>
-      }
-    />
+    <div class="editing" ref={reveal}>
+      <OnPicture
+        {...{ row, drift, save }}
+        history={History.of(row.id)}
+        shapes={shown(row.layout)}
+        starts={startsIn(row.source.size)}
+        tools={
+          <button type="button" class="primary" onClick={done}>
+            Done
+          </button>
+        }
+      />
+    </div>
   );
 }
 
@@ -67,16 +80,16 @@ export function Question({ row, proposal }: { row: RecordingRow; proposal: Propo
   const shapes = drawn.value ?? shapesOf({ entrance: proposal.entrance as Point[] | null });
   const save: Save = async (change) => (drawn.value = change(drawn.value ?? shapes));
   const { entrance } = layoutOf(shapes);
-  const confirm = () =>
-    confirmLayout(row.id, drift, (now) => ({ ...now, entrance })).catch(complain);
+  const confirm = () => keep(row.id, drift, (now) => ({ ...now, entrance })).catch(complain);
   return (
-    <section class="question">
+    <section class="question" ref={reveal}>
       <div class="report">
         <h2 class="answer">{entrance ? "Is this the entrance?" : "Where is the entrance?"}</h2>
         <p class="soft">
           {row.follows
             ? "This does not look like the hive's earlier recordings, so mark the entrance again."
-            : "You mark it once, and it holds for this hive's later recordings."}
+            : "You mark it once for this hive."}{" "}
+          Only bees that pass inside the outline count, so let it cover the whole opening.
         </p>
         {proposal.advice.map((note) => (
           <p key={note} class="note">

@@ -142,8 +142,9 @@ export function RecordingPage({ id }: { id: string }) {
       ) : (
         <div class="report outcome" data-finished={row.finished && !running && !!count}>
           <p class="answer" role={running ? undefined : "status"}>
-            {count?.answer ?? waiting}
+            {count?.answer[0] ?? waiting}
           </p>
+          <p>{count?.answer.slice(1).join(" ")}</p>
           {notes.map((note) => (
             <p key={note} class="note">
               {note}

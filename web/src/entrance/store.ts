@@ -80,10 +80,10 @@ export function setLayout(row: RecordingRow, layout: Layout) {
 }
 
 /** The user's word on a recording's entrance and zones, which its hive keeps. */
-export const confirmLayout = (id: string, drift: Affine, change: (stored: Layout) => Layout) =>
+export const confirmLayout = (id: string, drift: Affine, layout: Layout) =>
   changeRecording(id, async (row) => {
-    await setLayout(Object.assign(row, { follows: null }), change(row.layout));
-    const { colonyId, layout, source } = row;
+    await setLayout(Object.assign(row, { follows: null }), layout);
+    const { colonyId, source } = row;
     const before = await db.entrances.get({ recordingId: id });
     const kept = before ?? { ...fresh(), recordingId: id, time: timeOf(row), size: source.size };
     await db.entrances.put({ ...kept, colonyId, layout, drift, changed: Date.now() });

@@ -17,7 +17,7 @@ const KINDS: Record<Kind, { add: string; name: string; single?: boolean; hint: s
     add: "Draw the entrance",
     name: "Entrance",
     single: true,
-    hint: "Cover the opening where bees vanish into the hive. Drag the corners, or the whole shape.",
+    hint: "Cover the whole opening where bees vanish into the hive. Drag the corners, or the whole shape.",
   },
   ramp: {
     add: "Draw the ramp",
