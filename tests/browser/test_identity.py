@@ -146,7 +146,7 @@ def test_a_folder_that_has_grown_counts_once_under_its_renamed_camera(app, meado
     give(app, "flowers", "Choose a folder", fill(tmp_path / "east", frames[:20]))
     expect(page.locator(".answer")).to_contain_text("1 visit")
     app.press("Confirm")
-    outline(app, centres[0])
+    outline(app, centres[1])
     app.press("Undo")
     expect(page.get_by_label("Name of the flower")).to_be_hidden()
     tap(page, *centres[0])
