@@ -31,7 +31,7 @@ class Openings:
         if not self._pictures:
             return np.empty(0, complex), np.empty(0)
         stack = np.array(self._pictures)
-        known = 1.0 * ~np.isnan(stack).all(0)
+        known = np.where(np.isnan(stack).all(0), 0.0, 1.0)
         grey = np.nanmedian(np.where(known, stack, 0), 0)
         near, around = (blurred(grey, s * length / self._scale, known) for s in (0.1, 1.5))
         depth = (around - near) / (around + LEAST_LIGHT) * known
