@@ -20,11 +20,16 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument(
         "--figures", type=Path, help="cross-validated figures, for a run on all data"
     )
+    parser.add_argument(
+        "--with-teacher",
+        action="store_true",
+        help="a pose model that the teacher calibrates, and stands in for on stills",
+    )
     args = parser.parse_args(argv)
     try:
         sources = args.sources.read_text(encoding="utf-8") if args.sources else UNSTATED
         figures = json.loads(args.figures.read_bytes()) if args.figures else None
-        release(args.run, args.data, args.out, sources, figures)
+        release(args.run, args.data, args.out, sources, figures, args.with_teacher)
     except (InputError, OSError) as error:
         sys.exit(str(error))
     print(f"Wrote {args.out}")

@@ -26,7 +26,9 @@ def read_arguments(folder: Path) -> Report:
     return dict(json.loads((folder / ARGUMENTS).read_bytes()))
 
 
-def write_graph(task: type[Task], network: nn.Module, out: Path) -> Report:
+def write_graph(
+    task: type[Task], network: nn.Module, out: Path, with_teacher: bool = False
+) -> Report:
     """All that a runtime needs of a release. Returns the metadata."""
     graph, interface = to_onnx(network, task.interface), task.interface
     digest = hashlib.sha256(graph).hexdigest()
@@ -34,6 +36,7 @@ def write_graph(task: type[Task], network: nn.Module, out: Path) -> Report:
     metadata = {
         "version": f"{date.today()}-{digest[:8]}",
         **task.facts,
+        **({"with_teacher": True} if with_teacher else {}),
         "input_size": None if interface.any_size else {"width": width, "height": height},
         "opset": OPSET,
         "sha256": digest,
@@ -46,17 +49,24 @@ def write_graph(task: type[Task], network: nn.Module, out: Path) -> Report:
 
 
 def release(
-    run: Path, data: Path, out: Path, sources: str, figures: Report | None = None
+    run: Path,
+    data: Path,
+    out: Path,
+    sources: str,
+    figures: Report | None = None,
+    with_teacher: bool = False,
 ) -> Report:
     """`figures` stand in for the test of a run that held nothing out. Returns the figures."""
     arguments = read_arguments(run)
-    task = TASKS[arguments["network"]](data, arguments["split"], **arguments.get("options", {}))
-    metadata = write_graph(type(task), load_network(run), out)
+    # The teacher's labels are for training alone.
+    options = {k: v for k, v in arguments.get("options", {}).items() if k != "teacher"}
+    task = TASKS[arguments["network"]](data, arguments["split"], **options)
+    metadata = write_graph(type(task), load_network(run), out, with_teacher)
     model = Model(out, task.interface.stem)
     figures = figures or task.test(model)
     write_json(out / "eval-test.json", figures)
     task.example(model).save(out / "example.png", optimize=True)
-    for name in (ARGUMENTS, WEIGHTS):
+    for name in (ARGUMENTS,) if task.interface.int8 else (ARGUMENTS, WEIGHTS):
         shutil.copyfile(run / name, out / name)
     if (run / PROGRESS).exists():
         arguments["recipe"]["steps"] = json.loads((run / PROGRESS).read_bytes())["steps"]

@@ -18,7 +18,7 @@ from export.release import release, write_json
 from improve.jobs import JOBS, SPLIT, Job
 from parity.browser import Probe, chromium, hosted, release_files
 from parity.compare import ParityError
-from training.loop import ARGUMENTS, Run, read_run, train
+from training.loop import ARGUMENTS, Run, lineage, read_run, train
 from training.registry import TASKS
 
 FEWEST = 4
@@ -51,7 +51,7 @@ def improve(job: Job, data: Path, base: Path, out: Path, scratch: Path) -> None:
     if job.count(data) < FEWEST:
         raise InputError(f"it takes at least {FEWEST} corrected pictures, since some are held out")
     old, network = Model(base, job.stem), read_run(base).network
-    options = job.options(data, old, scratch)
+    options = job.options()
     task = TASKS[network](data, SPLIT, **options)
     run, trained, made = (
         Run(network, SPLIT, 0, job.recipe, base.name, options),
@@ -66,8 +66,9 @@ def improve(job: Job, data: Path, base: Path, out: Path, scratch: Path) -> None:
         raise InputError("The new model is worse, so no release was written. Correct more pictures")
     with hosted(release_files(made, "models")) as address, chromium() as browser:
         job.parity(Probe(browser.new_page(), address), Model(made, job.stem), data)
-    # The options name scratch files.
-    write_json(made / ARGUMENTS, asdict(replace(run, options={})))
+    named = options | {key: Path(options[key]).name for key in options.keys() & {"teacher"}}
+    earlier = lineage(options.get("teacher"), base)
+    write_json(made / ARGUMENTS, asdict(replace(run, options=named, earlier=earlier)))
     figures = json.loads((made / "eval-test.json").read_bytes())
     write_json(made / "eval-test.json", figures | {"before_and_after": {name: [before, after]}})
     shutil.move(made, out)

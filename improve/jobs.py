@@ -9,14 +9,14 @@ from PIL import Image
 
 from beelens.core.views import letterbox
 from beelens.entrance import find
-from beelens.native.models import Model, as_input
+from beelens.native.models import Model, as_input, shipped_releases
 from beelens.native.views import take
 from beelens.wings.measure import CANVAS
 from parity.browser import Probe
 from parity.compare import WEB_TOLERANCE, close, encoded
 from parity.poses import same_bees
 from training.entrance import data as photos
-from training.entrance import guesses, pose_task, sources
+from training.entrance import pose_task
 from training.task import Recipe, Report
 from training.wings import data as wings
 
@@ -31,8 +31,7 @@ class Job:
     count: Callable[[Path], int]
     # From the test's figures to an error, by its name.
     error: Callable[[Report], tuple[str, float]]
-    # From the data, the model to start from and a scratch folder, to the task's options.
-    options: Callable[[Path, Model, Path], dict[str, str]]
+    options: Callable[[], dict[str, str]]
     parity: Callable[[Probe, Model, Path], None]
 
 
@@ -57,11 +56,9 @@ def _pose_parity(probe: Probe, model: Model, folder: Path) -> None:
         same_bees(probe, model, photo.name, photo.image, scale)
 
 
-def _headings(folder: Path, model: Model, scratch: Path) -> dict[str, str]:
-    """Bees with only a box get the model's heading, so that it does not unlearn headings."""
-    labelled = photos.read_photos(folder) + sources.close_ups(folder)
-    sources.write_guesses(guesses.guess(model, labelled), scratch / "guesses.json")
-    return {"guesses": str(scratch / "guesses.json")}
+def _headings() -> dict[str, str]:
+    """Bees with only a box get the teacher's heading, so that the model does not unlearn them."""
+    return {"teacher": str(shipped_releases()["teacher"]), "labels": "whole"}
 
 
 JOBS = {
@@ -70,7 +67,7 @@ JOBS = {
         Recipe(500, 8, 5e-4, 0, "muon", warm_up=30),
         lambda folder: len(wings.read_wings(folder)),
         lambda figures: ("mean error in lab px", figures["overall"]["mean"]),
-        lambda *_: {},
+        dict,
         _wing_parity,
     ),
     "entrance": Job(

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from beelens.entrance.bees import COLUMNS
-from beelens.entrance.find import pose_view
+from beelens.entrance.framing import pose_view
 from beelens.native.views import take
 from parity.browser import Probe
 from parity.compare import close, encoded, same_pixels

@@ -43,7 +43,7 @@ def test_a_tenth_of_a_pixel_is_caught(probe, pose):
 
 
 def test_torch_and_the_graph_give_the_same_bees(pose):
-    in_torch = predictor(load_network(shipped_releases()["pose"]), ("bees",))
+    in_torch = predictor(load_network(shipped_releases()["pose"]), ("bees", "features"))
     image, truth = drawn.board(0, 9, 44, (256, 320))
     ours, theirs = (one_look(predict, image).rows for predict in (in_torch, pose))
     assert len(ours) >= len(truth)

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 from beelens.core.errors import InputError
-from training.loop import Run, train
+from training.loop import Run, lineage, train
 from training.registry import TASKS
 
 
@@ -39,10 +39,13 @@ def main(argv: list[str] | None = None) -> None:
         given = {name: getattr(args, name) for name in ("steps", "batch_size", "learning_rate")}
         recipe = replace(task.recipe(), **{k: v for k, v in given.items() if v is not None})
         init = args.init and args.init.name
-        run = Run(args.network, split, args.seed, recipe, init, settings, args.minutes)
+        earlier = lineage(settings.get("teacher"), args.init)
+        if "teacher" in settings:
+            settings["teacher"] = Path(settings["teacher"]).name
+        run = Run(args.network, split, args.seed, recipe, init, settings, args.minutes, earlier)
         options = {"device": args.device, "workers": args.workers, "pretrained": not args.scratch}
         train(task, run, args.out, init=args.init, **options)
-    except InputError as error:
+    except (InputError, FileNotFoundError) as error:
         sys.exit(str(error))
 
 

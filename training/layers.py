@@ -53,3 +53,10 @@ def cell_centres(rows: int, columns: int, stride: float) -> Tensor:
 def gaussian_targets(points: Tensor, centres: Tensor, sigma: float) -> Tensor:
     """[..., cells] that sums to 1 around each of `points` [..., 2]."""
     return (-(points[..., None] - centres).square().sum(-2) / (2 * sigma**2)).softmax(-1)
+
+
+def fast_precision(device: str, on_cpu: bool = True) -> torch.autocast:
+    """bf16 on a GPU, and with `on_cpu` on a processor that has it."""
+    kind = torch.device(device).type
+    able = kind == "cuda" or (on_cpu and kind == "cpu" and torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cuda" if kind == "cuda" else "cpu", torch.bfloat16, enabled=able)

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader, Dataset
 from tqdm import tqdm
 
 from beelens.core.errors import InputError
+from training.layers import fast_precision
 from training.optimiser import learning_rate, optimisers
 from training.task import Batch, Predict, Recipe, Task
 
@@ -43,6 +44,8 @@ class Run:
     options: dict[str, str] = field(default_factory=dict)
     # The schedule is shortened to end within this time.
     minutes: float | None = None
+    # The runs that it starts or learns from, and theirs: by name, in order, with their settings.
+    earlier: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 class _Batches(Dataset[Batch]):
@@ -77,10 +80,30 @@ def _plot(history: list[dict[str, float]], path: Path) -> None:
     figure.savefig(path)
 
 
+def as_run(arguments: dict[str, Any]) -> Run:
+    return replace(Run(**arguments), recipe=Recipe(**arguments["recipe"]))
+
+
 def read_run(folder: Path) -> Run:
     """From a run or a release."""
-    arguments = json.loads((folder / ARGUMENTS).read_bytes())
-    return Run(**arguments | {"recipe": Recipe(**arguments["recipe"])})
+    return as_run(json.loads((folder / ARGUMENTS).read_bytes()))
+
+
+def lineage(*folders: Path | str | None) -> dict[str, dict[str, Any]]:
+    """`Run.earlier` for a run that needs these runs or releases."""
+    earlier: dict[str, dict[str, Any]] = {}
+    for folder in map(Path, filter(None, folders)):
+        own = asdict(read_run(folder))
+        earlier |= own.pop("earlier") | {folder.name: own}
+    return earlier
+
+
+def load_weights(network: nn.Module, folder: Path) -> nn.Module:
+    """Statistics that the file lacks, as a pose release of 0.2.0 does, are gathered anew."""
+    state = network.state_dict()
+    buffers = {name: value for name, value in network.named_buffers() if name in state}
+    network.load_state_dict(buffers | load_file(folder / WEIGHTS))
+    return network
 
 
 def _claim(out: Path, run: Run) -> None:
@@ -117,7 +140,7 @@ def train(
     torch.manual_seed(run.seed)
     network = task.network(pretrained and not init and not resuming)
     if init:
-        network.load_state_dict(load_file(init / WEIGHTS))
+        load_weights(network, init)
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     steppers = optimisers(network, recipe)
     state: dict[str, Any] = {"history": [], "best": float("inf")}
@@ -139,7 +162,7 @@ def train(
     for step, batch in zip(steps, progress, strict=True):
         torch.manual_seed(run.seed * recipe.steps + step)
         on_device = {name: value.to(device, non_blocking=True) for name, value in batch.items()}
-        with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu):
+        with fast_precision(device, task.gains_from_bf16):
             losses = task.losses(network.train(), on_device)
         network.zero_grad()
         parts = torch.stack(list(losses.values()))
@@ -147,7 +170,8 @@ def train(
         state["seconds"] = time.monotonic() - began
         time_used = state["seconds"] / budget
         for stepper in steppers:
-            stepper.param_groups[0]["lr"] = learning_rate(recipe, step, time_used)
+            for group in stepper.param_groups:
+                group["lr"] = learning_rate(recipe, step, time_used) * group.get("factor", 1)
             stepper.step()
         state["history"].append(dict(zip(losses, parts.tolist(), strict=True)))
         progress.set_postfix(state["history"][-1], refresh=False)

@@ -38,14 +38,22 @@ class Muon(torch.optim.Optimizer):
 
 
 def optimisers(network: nn.Module, recipe: Recipe) -> list[torch.optim.Optimizer]:
+    """A network's `pretrained` lists modules that learn slower, each with its factor."""
     rate, decay = recipe.learning_rate, recipe.weight_decay
     if recipe.optimiser == "adamw":
         return [torch.optim.AdamW(network.parameters(), rate, weight_decay=decay)]
+    slower = [
+        {"params": list(module.parameters()), "factor": factor}
+        for module, factor in getattr(network, "pretrained", ())
+    ]
+    taken = {weight for group in slower for weight in group["params"]}
     hidden, rest = [], []
-    for weight in network.parameters():
+    for weight in (w for w in network.parameters() if w.requires_grad and w not in taken):
         is_hidden = weight.ndim == 4 and weight.shape[1] > 1 and weight.shape[2] > 1
         hidden.append(weight) if is_hidden else rest.append(weight)
-    return [Muon(hidden, rate, decay), torch.optim.AdamW(rest, rate, (0.9, 0.99), weight_decay=0)]
+    groups = [{"params": rest}, *slower]
+    adam = torch.optim.AdamW(groups, rate, (0.9, 0.99), weight_decay=0, fused=bool(slower) or None)
+    return [Muon(hidden, rate, decay), adam]
 
 
 def learning_rate(recipe: Recipe, step: int, time_used: float = 0) -> float:

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from safetensors.torch import load_file
 from torch import nn
 
 from training.entrance.kind_task import KindTask
 from training.entrance.open_pose_task import OpenBeePoseTask, OpenPoseTask
-from training.entrance.pose_task import PoseTask, WidePoseTask
+from training.entrance.pose_task import PoseTask
 from training.entrance.ramp_task import RampTask
+from training.entrance.teacher_task import TeacherTask
 from training.flowers.task import VisitorTask
-from training.loop import WEIGHTS, read_run
+from training.loop import load_weights, read_run
 from training.task import Task
 from training.wings.finder_task import FinderTask
 from training.wings.landmark_tasks import OurTask, PeerTask
 
 TASKS: dict[str, type[Task]] = {
     "bee-pose": PoseTask,
-    "bee-pose-wide": WidePoseTask,
+    "bee-teacher": TeacherTask,
     "bee-kinds": KindTask,
     "openbeepose": OpenBeePoseTask,
     "openpose": OpenPoseTask,
@@ -31,6 +31,4 @@ TASKS: dict[str, type[Task]] = {
 
 def load_network(folder: Path) -> nn.Module:
     """From a run or a release."""
-    network = TASKS[read_run(folder).network].network()
-    network.load_state_dict(load_file(folder / WEIGHTS))
-    return network.eval()
+    return load_weights(TASKS[read_run(folder).network].network(), folder).eval()

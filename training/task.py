@@ -37,6 +37,8 @@ class Interface:
     input_shape: tuple[int, int, int, int]
     outputs: tuple[str, ...]
     any_size: bool = False
+    # The graph's matrices are stored as bytes, and the release leaves the float weights out.
+    int8: bool = False
 
 
 class Task(ABC):
@@ -44,6 +46,8 @@ class Task(ABC):
     # For the release's metadata: `backbone`, and whatever else a runtime needs to know.
     facts: ClassVar[Report]
     default_split: ClassVar[str] = "card"
+    # On a processor that has it. Transformers train three times as fast.
+    gains_from_bf16: ClassVar[bool] = False
 
     @abstractmethod
     def __init__(self, data: Path, split: str) -> None:

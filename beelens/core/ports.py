@@ -27,11 +27,14 @@ class Release:
     # heatmap with a deviation of one cell, as Apiala's does.
     full_confidence: float = 1 / math.tau
     sha256: str = ""
+    # Whether the teacher calibrates this pose model, and takes its place on stills.
+    with_teacher: bool = False
 
     @classmethod
     def of(cls, metadata: dict[str, Any]) -> "Release":
         confidence = metadata.get("full_confidence", cls.full_confidence)
-        return cls(metadata["version"], confidence, metadata.get("sha256", ""))
+        digest, with_teacher = metadata.get("sha256", ""), metadata.get("with_teacher", False)
+        return cls(metadata["version"], confidence, digest, with_teacher)
 
 
 class Picture(Protocol):

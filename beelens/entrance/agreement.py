@@ -1,14 +1,35 @@
-"""Merges the bees that several looks at one picture found."""
+"""Merges the detections of one bee, within a look at a picture and across several."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats, distances
 from beelens.entrance.bees import Bees
 
 # Centres closer than this share of a bee's length are one bee: it is about a bee's width.
 SAME_BEE = 0.3
+# Within a look, two are one bee if this near along and across her, in her lengths, and at this
+# slope, or at any slope if their centres are within the second.
+SAME_ALONG, SAME_ACROSS, SAME_TURN = 0.35, 0.15, 0.6
+# The pose model places points better than the teacher, and their mean better still.
+EXACT_SHARE = 0.7
+
+
+def repeated(bees: Bees) -> NDArray[np.bool_]:
+    """Those that a surer one lies on. A bee found twice would be counted twice."""
+    body, centre = (bees.head - bees.stinger) @ (1, 1j) + 1e-9, bees.centre @ (1, 1j)
+    offset, turn = (centre - centre[:, None]) / body[:, None], body / body[:, None]
+    same = (abs(offset.real) < SAME_ALONG) & (abs(offset.imag) < SAME_ACROSS)
+    same &= (abs(turn.imag) < SAME_TURN * abs(turn.real)) | (abs(offset) < SAME_ACROSS)
+    rank = np.argsort(np.argsort(-bees.score, kind="stable"))
+    return np.asarray((same & (rank > rank[:, None])).any(0))
+
+
+def suppress(bees: Bees) -> Bees:
+    twice = repeated(bees)
+    return bees[~twice] if twice.any() else bees
 
 
 def _mean(bees: Bees, looks: int) -> tuple[Floats, float]:
@@ -40,3 +61,25 @@ def merge(looks: Sequence[Bees]) -> tuple[Bees, Floats]:
             merged.append(_mean(Bees.from_rows(rows[members]), len(looks)))
     merged.sort(key=lambda entry: -entry[0][0])
     return Bees.from_rows(np.array([row for row, _ in merged])), np.array([a for _, a in merged])
+
+
+def matched(costs: Floats) -> list[tuple[int, int]]:
+    """Pairs of a row and a column, cheapest first, each used once. Infinite costs pair nothing."""
+    costs, pairs = costs.copy(), []
+    while costs.size and np.isfinite(costs.min()):
+        row, column = divmod(int(costs.argmin()), costs.shape[1])
+        costs[row], costs[:, column] = np.inf, np.inf
+        pairs.append((row, column))
+    return pairs
+
+
+def refined(bees: Bees, exact: Bees) -> Bees:
+    """With the kinds and most of the pose of an `exact` bee that lies alike, where there is one."""
+    gaps = distances(bees.head[:, None], exact.head) + distances(
+        bees.stinger[:, None], exact.stinger
+    )
+    gaps, rows, others = gaps / (2 * bees.length[:, None]), bees.rows, exact.rows
+    for own, other in matched(np.where(gaps < SAME_BEE, gaps, np.inf)):
+        rows[own, 5:9] += EXACT_SHARE * (others[other, 5:9] - rows[own, 5:9])
+        rows[own, 9:] = others[other, 9:]
+    return Bees.from_rows(rows)

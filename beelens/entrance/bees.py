@@ -11,6 +11,8 @@ from beelens.core.geometry import Floats, distances, transform
 
 # Columns of a row of the pose graph's output, and of `Bees.rows`.
 COLUMNS = 11
+# The models are trained so that a bee is as likely as not at this score.
+SURE = 0.5
 # A box reaches this share of the bee's length beyond the line from head to stinger.
 BOX_MARGIN = 0.18
 

@@ -4,7 +4,7 @@ import base64
 import json
 import struct
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from beelens.core.errors import InputError
 from beelens.core.geometry import Floats
 from beelens.core.messages import Message
 from beelens.entrance.bees import COLUMNS, Bees
+from beelens.entrance.calibration import Calibration
 from beelens.entrance.ramp import Ramp
 
 Ints = NDArray[np.int64]
@@ -99,6 +100,8 @@ class Chunk:
     picture: NDArray[np.uint8] | None = None
     # Minutes without a bee, whose frames were all seen. Only each one's first and last are listed.
     abridged: bool = False
+    # What its bees were found by. None for another detector's boxes.
+    calibration: Calibration | None = None
 
     @property
     def start(self) -> float:
@@ -136,6 +139,8 @@ class Chunk:
         more: dict[str, Any] = {"looks": _text(self.looks), "abridged": self.abridged}
         if self.picture is not None:
             more["picture"] = len(self.picture), _text(self.picture)
+        if self.calibration:
+            more["calibration"] = asdict(self.calibration)
         fields = [len(self.time), self.last_track, self.length, ramp, doors, more]
         head = json.dumps(fields).encode()
         frames = np.column_stack([self.index, self.time, self.drift.real, self.drift.imag])
@@ -158,6 +163,7 @@ class Chunk:
             looks = _array(more.get("looks", ""), LOOK)
             if picture := more.get("picture"):
                 picture = _array(picture[1], np.dtype(np.uint8)).reshape(picture[0], -1)
+            calibration = Calibration.of(more["calibration"]) if "calibration" in more else None
             doors = tuple(complex(*door) for door in doors)
             frames = np.frombuffer(body, "<f8", 6 * count, size).reshape(count, 6)
             planes = np.frombuffer(body[size + frames.nbytes :], np.uint8)
@@ -165,12 +171,10 @@ class Chunk:
             if not inflater.eof or not count or (rows[:, 0] >= count).any():
                 raise ValueError("cut short")
             ramp = ramp and Ramp(np.array(ramp[0], np.float64), ramp[1])
-        except (struct.error, zlib.error, ValueError, TypeError) as error:
+        except (struct.error, zlib.error, ValueError, TypeError, KeyError) as error:
             raise InputError(Message("entrance.damaged-tracks")) from error
         index, drift = frames[:, 0].astype(np.int64), frames[:, 2:4] + 1j * frames[:, 4:]
         frame, track = rows[:, :2].astype(np.int64).T
         seen, bees = rows[:, 2] > 0, Bees.from_rows(rows[:, 3:])
         tracks = index, frames[:, 1], drift, frame, track, seen, bees, last_track, length, ramp
-        return cls(
-            *tracks, doors, looks=looks, picture=picture, abridged=bool(more.get("abridged"))
-        )
+        return cls(*tracks, doors, looks, picture, bool(more.get("abridged")), calibration)

@@ -103,7 +103,7 @@ class Visibility:
         """Without looks, as from another detector, all of a chunk's time is taken as visible."""
         if len(chunk.looks):
             frames = chunk.time.searchsorted(chunk.looks["time"]).clip(0, len(chunk.time) - 1)
-            trusted = np.full(len(frames), True)
+            trusted = np.full(len(frames), not chunk.calibration or chunk.calibration.trusted)
             self._parts.append((chunk.looks, chunk.drift[frames], trusted))
 
     def moment(self, time: float) -> tuple[float, Floats]:

@@ -1,32 +1,58 @@
-"""A pose model's figures on the real pictures that no model is trained on."""
+"""Figures of poses and kinds, on the real pictures that no model is trained on."""
 
 import csv
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from beelens.entrance import find
-from training.entrance import data, metrics, pose_task
+from beelens.core.ports import Scene
+from beelens.entrance import calibrate, find
+from beelens.entrance.agreement import suppress
+from beelens.native.local import run
+from beelens.native.scenes import LocalSceneHost
+from training.entrance import data, metrics
 from training.entrance.data import Photo
-from training.entrance.metrics import Case
-from training.task import Predict, Report
+from training.entrance.metrics import Case as Case
+from training.task import Report
 
 SETS = ("blue-ramp", "hand-held", "single-bees")
+# The one video with labelled pollen carriers and drones that the shipped models hold out.
+KINDS_SPLIT = "without-GH010991"
 # Model-labelled boxes around the bees that the sets' labels miss, listed before any training.
 UNLABELLED = Path(__file__).with_name("unlabelled.csv")
 
 
-def cases(predict: Predict, photos: list[Photo]) -> list[Case]:
+def as_stills(photos: list[Photo]) -> list[Case]:
+    """Through the product, down to doubtful bees."""
+    host = LocalSceneHost()
+    found = (run(find.find_bees(host.wrap(photo.image), least=0)) for photo in photos)
+    return [Case(photo.bees, bees) for photo, bees in zip(photos, found, strict=True)]
+
+
+def as_frames(photos: list[Photo]) -> list[Case]:
+    """Through the product, as the frames of one video."""
+    host = LocalSceneHost()
+    scenes = [host.wrap(photo.image) for photo in photos]
+
+    async def sample(number: int) -> Scene:
+        return host.wrap(photos[number * len(photos) // calibrate.FRAMES].image)
+
+    calibration = run(calibrate.calibrate(host, scenes[0].size, sample))
+    found = (suppress(run(calibration.detect(scene))) for scene in scenes)
+    return [Case(photo.bees, bees) for photo, bees in zip(photos, found, strict=True)]
+
+
+def excusing(cases: list[Case], photos: list[Photo]) -> list[Case]:
     boxes = defaultdict(list)
     for camera, file, *box in csv.reader(UNLABELLED.read_text(encoding="utf-8").splitlines()[1:]):
         boxes[camera, file].append(box)
     return [
         replace(case, unlabelled=np.array(boxes[p.camera, p.path.name], float).reshape(-1, 4))
-        for p, case in zip(photos, pose_task.cases(predict, photos), strict=True)
+        for p, case in zip(photos, cases, strict=True)
     ]
 
 
@@ -36,8 +62,8 @@ def figures(scored: Sequence[Case]) -> Report:
     return metrics.summarise(scored, find.SURE) | changed
 
 
-def kinds(scored: Sequence[Case]) -> Report:
-    """Of the labelled bees that were found, from single frames."""
+def kinds(scored: Sequence[Case], name: str) -> Report:
+    """From single frames. A bee that is not found counts as missed."""
     shown = [Case(case.truth, case.found[case.found.score >= find.SURE]) for case in scored]
     truth, found = metrics.pairs(shown)
     report = {}
@@ -46,7 +72,7 @@ def kinds(scored: Sequence[Case]) -> Report:
         for odds in (0.5, 0.7) if labelled else ():
             called = getattr(found, kind) >= odds
             right = (called & (getattr(truth, kind) == 1)).sum()
-            report[f"{kind}@{odds}"] = {
+            report[f"{name}, {kind}@{odds}"] = {
                 "labelled": int(labelled),
                 "called": int(called.sum()),
                 "precision": right / max(1, called.sum()),
@@ -68,8 +94,11 @@ def plot_curves(scored: Sequence[Case], out: Path) -> None:
     figure.savefig(out)
 
 
-def evaluate(predict: Predict, folder: Path, curves: Path | None = None) -> Report:
-    scored = {name: cases(predict, data.read_camera(folder / name)) for name in SETS}
+def evaluate(
+    cases: Callable[[list[Photo]], list[Case]], folder: Path, curves: Path | None = None
+) -> Report:
+    photos = {name: data.read_camera(folder / name) for name in SETS}
+    scored = {name: excusing(cases(own), own) for name, own in photos.items()}
     if curves:
         plot_curves(scored["blue-ramp"], curves)
     return {name: figures(own) for name, own in scored.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 import torch
 
-from beelens.entrance import find
+from beelens.entrance import find, framing
 from bench import inputs
 from bench.entrance.yolo import Yolo
 from bench.wings import Times
@@ -57,7 +57,7 @@ def _peer(probe: Probe, video: Path, model: str, size: tuple[int, int]) -> float
 def run(scratch: Path, data: Path | None) -> Times:
     light = inputs.light_traffic(scratch, data)
     large = inputs.entrance_video(scratch / "1080p.mp4", (1920, 1080), 300, 130)
-    ours = find.pose_view((640, 480), find.VIDEO_LENGTH / 75)[0].size
+    ours = framing.pose_view((640, 480), find.VIDEO_LENGTH / 75)[0].size
     paper = scratch / "openbeepose.onnx"
     paper.write_bytes(to_onnx(OpenBeePoseTask.network(), OpenBeePoseTask.interface))
     with hosted() as address, chromium() as browser:

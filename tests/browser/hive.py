@@ -51,7 +51,7 @@ RAMP = f"""(float[4,2] corners, float[1] score)
 
 
 def stand_ins(folder):
-    for stem, text in (("pose", POSE), ("ramp", RAMP)):
+    for stem, text in (("pose", POSE), ("teacher", POSE), ("ramp", RAMP)):
         released(folder, stem, onnx.parser.parse_model(_HEADER + text).SerializeToString())
     return folder
 

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from beelens.entrance import find
+from beelens.native.local import run
 from beelens.native.models import Model, shipped_releases
+from beelens.native.scenes import LocalSceneHost
 from bench.entrance import accuracy
 from training.entrance import data as photos
 from training.entrance import drawn, metrics, product, surfaces
@@ -11,8 +13,8 @@ from training.entrance.samples import Samples
 
 
 @pytest.fixture(scope="module")
-def pose():
-    return Model(shipped_releases()["pose"], "pose")
+def host():
+    return LocalSceneHost()
 
 
 @pytest.fixture(scope="module")
@@ -30,17 +32,17 @@ def ramp():
         (200, (299, 299)),
     ],
 )
-def test_bees_of_any_size_are_found_without_a_setting(pose, length, shape):
+def test_bees_of_any_size_are_found_without_a_setting(host, length, shape):
     image, truth = drawn.board(length, 8, length, shape)
-    [found] = product.apply(find.find_bees, pose, [image])
+    found = run(find.find_bees(host.wrap(image)))
     figures = metrics.summarise([metrics.Case(truth, found)], find.SURE)
     assert figures["f1"] == figures["pcp@0.3"] == 1
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 900), (384, 384)])
-def test_a_picture_without_bees_has_none(pose, shape):
+def test_a_picture_without_bees_has_none(host, shape):
     image = np.resize(surfaces.board(np.random.default_rng(7), marks=0), (*shape, 3))
-    assert len(product.apply(find.find_bees, pose, [image])[0]) == 0
+    assert len(run(find.find_bees(host.wrap(image)))) == 0
 
 
 def test_the_ramp_is_found_and_survives_mirroring(ramp):
@@ -56,9 +58,9 @@ def test_bare_ground_has_no_ramp(ramp):
     assert product.apply(find.find_ramp, ramp, images) == [None] * 4
 
 
-def test_the_blue_ramp(pose, data):
-    cases = accuracy.cases(pose, photos.read_camera(data / "evaluate/entrance/blue-ramp"))
-    figures = accuracy.figures(cases)
+def test_the_blue_ramp(data):
+    ramp = photos.read_camera(data / "evaluate/entrance/blue-ramp")
+    figures = accuracy.figures(accuracy.excusing(accuracy.as_stills(ramp), ramp))
     assert figures["recall"] >= 0.98
     assert figures["precision"] >= 0.97
     assert figures["pck@0.5"] >= 0.96
@@ -66,9 +68,9 @@ def test_the_blue_ramp(pose, data):
     assert figures["swapped"] < 0.01
 
 
-def test_pollen_is_told_precisely_enough_to_be_shown(pose, data):
+def test_pollen_is_told_precisely_enough_to_be_shown(data):
     board = photos.read_camera(data / "train/entrance/wooden-board")
-    cases = accuracy.cases(pose, photos.split(board, "without-GH010991").test)
-    figures = accuracy.kinds(cases)[f"pollen@{find.KINDS['pollen']}"]
+    cases = accuracy.as_frames(photos.split(board, accuracy.KINDS_SPLIT).test)
+    figures = accuracy.kinds(cases, "video")[f"video, pollen@{find.KINDS['pollen']}"]
     assert figures["precision"] >= 0.8
     assert figures["recall"] >= 0.6

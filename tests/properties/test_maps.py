@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from beelens.core.geometry import compose, fit_similarity, inside, invert, similarity, transform
 from beelens.core.views import letterbox
 from beelens.entrance.bees import Bees
-from beelens.entrance.find import pose_view
+from beelens.entrance.framing import pose_view
 from beelens.entrance.ramp import Ramp
 from beelens.wings.anatomy import TEMPLATE
 from beelens.wings.indices import indices

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -15,22 +16,25 @@ from beelens.entrance.ramp import Ramp
 from beelens.native.models import Model, shipped_releases
 from bench.entrance import yolo as peers
 from export.__main__ import main as export
+from export.release import write_graph
 from training.__main__ import main as train
 from training.entrance import (
     data,
     drawn,
-    guesses,
     kind_net,
     open_pose_task,
     pose_loss,
     pose_net,
     pose_task,
     ramp_task,
-    sources,
+    relabelling,
 )
 from training.entrance.grad_cam import grad_cam
+from training.entrance.teacher_net import TeacherNet
 from training.layers import cell_centres
+from training.loop import as_run, predictor, read_run
 from training.registry import TASKS, load_network
+from training.reproduce import main as reproduce
 
 SHAPE = (192, 256)
 
@@ -76,9 +80,9 @@ def test_a_camera_may_have_cvat_labels(tmp_path):
 
 
 def test_synthesised_labels_lie_on_their_bees(folder):
-    samples, rng = sources.samples(folder, data.read_photos(folder)), np.random.default_rng(0)
+    task, rng = TASKS["bee-pose"](folder, "all"), np.random.default_rng(0)
     model, gaps = Model(shipped_releases()["pose"], "pose"), []
-    for sample in (samples.make(rng, (160, 160)) for _ in range(25)):
+    for sample in (task.samples.make(rng, task.shape, task.lengths) for _ in range(25)):
         bees, found = sample.bees[sample.bees.score > 0], pose_task.one_look(model, sample.image)
         gaps += [*distances(bees.head[:, None], found.head).min(1, initial=99) / bees.length]
     assert len(gaps) > 30
@@ -94,9 +98,11 @@ def test_maps_that_fit_the_loss_decode_to_the_labels():
     for step in range(120):
         stepper.param_groups[0]["lr"] = 0.3 * (1 - step / 120) ** 2
         stepper.zero_grad()
-        sum(pose_loss.losses(maps, bees, torch.zeros(1, 12, 12, dtype=bool)).values()).backward()
+        sum(pose_loss.losses(maps, bees, torch.zeros(1, 12, 12, dtype=bool), 8).values()).backward()
         stepper.step()
-    found = Bees.from_rows(np.pad(pose_net.decode(maps.detach()), ((0, 0), (0, 2))))
+    found = Bees.from_rows(
+        np.pad(pose_net.as_rows(pose_net.merged_peaks(maps.detach(), 8)[0]), ((0, 0), (0, 2)))
+    )
     found = found[found.score > 0.5]
     assert np.stack([found.head, found.stinger], 1) == pytest.approx(ends, abs=1)
 
@@ -112,14 +118,48 @@ def test_ideal_fields_and_confidences_pair_up_crossing_bees(monkeypatch):
     assert np.stack([found.head, found.stinger], 1) == pytest.approx(ends, abs=1.5)
 
 
-def test_guesses_add_agreed_headings_and_missed_bees():
-    ends = np.array([[[0, 0], [40, 0]]], float) + np.arange(4)[:, None, None] * 100
-    found = Bees.from_ends(ends)
-    unknown = np.zeros((400, 400))
-    unknown[:250] = 255
-    labelled = Bees.from_boxes(found.box[:2], np.ones(2))
-    bees = guesses.complete(labelled, found, np.array([1, 0.2, 1, 1]), 40, unknown)
-    assert np.isfinite(bees.head[:, 0]).tolist() == [True, False, True]
+def test_the_teacher_adds_agreed_headings_and_missed_bees():
+    ends = np.array([[[0, 0], [40, 0]]], float) + np.arange(5)[:, None, None] * 100
+    found = replace(Bees.from_ends(ends), score=np.array([0.9, 0.9, 0.9, 0.3, 0.1]))
+    labelled, agreement = Bees.from_boxes(found.box[:2], np.ones(2)), np.array([1, 0.2, 1, 1, 1])
+    bees = relabelling.complete(labelled, found, agreement, 40, add=True)
+    assert np.isfinite(bees.head[:, 0]).tolist() == [True, False, True, True]
+    assert bees.score.tolist() == [1, 1, 1, 0]
+    assert len(relabelling.complete(labelled, found, agreement, 40, add=False)) == 2
+
+
+def test_a_chain_of_runs_is_reproduced_from_its_last_arguments(folder, tmp_path):
+    given = ["--data", str(folder), "--steps", "2", "--batch-size", "2"]
+    train(["bee-pose", *given, "--out", str(tmp_path / "a")])
+    train(["bee-kinds", *given, "--out", str(tmp_path / "b"), "--init", str(tmp_path / "a")])
+    shutil.rmtree(tmp_path / "a")
+    reproduce([str(tmp_path / "b"), "--data", str(folder), "--out", str(tmp_path / "again")])
+    old, new = (load_network(tmp_path / run).state_dict() for run in ("b", "again/final"))
+    assert all(old[name].equal(new[name]) for name in old)
+
+
+@pytest.mark.parametrize("stem", ["finder", "landmarks", "pose", "ramp", "teacher"])
+def test_a_shipped_model_records_every_run_that_it_needs(stem):
+    last = read_run(shipped_releases()[stem])
+    runs = [*map(as_run, last.earlier.values()), last]
+    for number, run in enumerate(runs):
+        assert {run.init, run.options.get("teacher")} <= {None, *list(last.earlier)[:number]}
+
+
+def test_the_teacher_trains_and_survives_int8(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(TASKS["bee-teacher"], "network", staticmethod(lambda *_: TeacherNet(2)))
+    given = ["--data", str(folder), "--out", str(tmp_path), "--steps", "2", "--batch-size", "2"]
+    train(["bee-teacher", *given, "--scratch"])
+    network = load_network(tmp_path)
+    with torch.no_grad():
+        network.last.bias[pose_net.SCORE] = 0
+    write_graph(TASKS["bee-teacher"], network, tmp_path)
+    operators = {node.op_type for node in onnx.load(tmp_path / "teacher.onnx").graph.node}
+    assert "MatMulInteger" in operators
+    image = drawn.board(0, 2, 48, (98, 140))[0]
+    runtimes = predictor(network, ("bees", "hornet")), Model(tmp_path, "teacher")
+    ours, theirs = (pose_task.one_look(predict, image) for predict in runtimes)
+    assert np.median(distances(ours.head[:, None], theirs.head).min(1)) < 0.5
 
 
 @pytest.mark.parametrize(
@@ -127,7 +167,7 @@ def test_guesses_add_agreed_headings_and_missed_bees():
     [("bee-pose", "pose"), ("entrance-ramp", "ramp"), ("openbeepose", "open-pose")],
 )
 def test_a_network_trains_exports_and_scores(folder, tmp_path, monkeypatch, network, stem):
-    monkeypatch.setattr(pose_task, "SHAPE", (64, 64))
+    monkeypatch.setattr(pose_task.PoseTask, "shape", (64, 64))
     monkeypatch.setattr(pose_task, "TEST_PICTURES", 1)
     monkeypatch.setattr(pose_task, "TEST_SHAPE", (64, 64))
     monkeypatch.setattr(ramp_task, "TEST_HIVES", 2)

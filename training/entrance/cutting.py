@@ -1,14 +1,16 @@
-"""Cuts bees of known pose out of plain boards."""
+"""Cuts bees of known pose out of pictures: by colour on plain boards, and else with SAM 2."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from beelens.core.geometry import Floats, distances, similarity, transform
-from training import raster
+from training import raster, segmenting
 from training.entrance.data import Photo, images_in, read_image
 from training.raster import Raster
 
@@ -20,6 +22,7 @@ ENDS = MIDDLE + np.array([[LENGTH / 2, 0], [-LENGTH / 2, 0]])
 ACROSS, ALONG = (np.mgrid[:SIDE, :SIDE].astype(np.float32) - np.float32(MIDDLE[0])) / LENGTH
 _BODY = np.hypot(ALONG / 0.42, ACROSS / 0.11)
 _REACH = np.hypot(ALONG / 0.8, ACROSS / 0.56)
+MOST_PER_CAMERA = 160
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,8 @@ def _cut(patch: Raster, inside: Raster) -> Raster | None:
     return raster.to_bytes(np.dstack([red, green, np.minimum(blue, green + 3), alpha * 255]) / 255)
 
 
-def _upright(image: Raster, head: Floats, stinger: Floats) -> Raster | None:
+def _patch(image: Raster, head: Floats, stinger: Floats) -> tuple[Raster, Raster]:
+    """The bee as a sprite has her, and which of those pixels are in the picture."""
     x, y = head - stinger
     scale = LENGTH / float(np.hypot(x, y))
     affine = similarity(scale, -np.arctan2(y, x), (head + stinger) / 2, MIDDLE)
@@ -77,7 +81,40 @@ def _upright(image: Raster, head: Floats, stinger: Floats) -> Raster | None:
         patch = raster.warp(image, affine, (SIDE, SIDE))
     outline = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * image.shape[1::-1]) - 0.5
     inside = raster.polygon_mask((SIDE, SIDE), transform(affine, outline))
-    return _cut(patch, cv2.erode(inside, raster.disc(5)) > 0.99)
+    return patch, cv2.erode(inside, raster.disc(5)) > 0.99
+
+
+def _upright(image: Raster, head: Floats, stinger: Floats) -> Raster | None:
+    return _cut(*_patch(image, head, stinger))
+
+
+def _lone(photo: Photo) -> Iterator[Sprite]:
+    """Without alpha: the whole bees that lie clear of others, and are large enough to be sharp."""
+    bees = photo.bees
+    length = distances(bees.head, bees.stinger)
+    alone = (distances(bees.centre[:, None], bees.centre) < 0.65 * length[:, None]).sum(1) == 1
+    for i in np.flatnonzero(alone & (bees.score > 0) & (length > 0.6 * LENGTH)):
+        patch, inside = _patch(photo.image, bees.head[i], bees.stinger[i])
+        if inside[_BODY < 1.4].all():
+            yield Sprite(patch, photo.camera, bees.drone[i], bees.pollen[i])
+
+
+def segmented(photos: Sequence[Photo]) -> list[Sprite]:
+    """Bees of every camera, whatever they stand on."""
+    rng, chosen = np.random.default_rng(0), []
+    for _, group in groupby(photos, lambda photo: photo.camera):
+        own = [sprite for photo in group for sprite in _lone(photo)]
+        rare = np.array([sprite.pollen == 1 for sprite in own])
+        chosen += [own[i] for i in np.argsort(rng.random(len(own)) - rare)[:MOST_PER_CAMERA]]
+    box = (np.array([-0.56, -0.36, 0.56, 0.36]) * LENGTH / SIDE + 0.5) * segmenting.TILE
+    tiles = [(Image.fromarray(s.image).resize((segmenting.TILE,) * 2), box) for s in chosen]
+    made = []
+    for sprite, logits in zip(chosen, segmenting.masks(tiles, SIDE), strict=True):
+        alpha = np.zeros_like(_BODY) if logits is None else _ramp(logits, -0.5, 2)
+        spilt = alpha[_REACH > 0.85].mean() > 0.01 or alpha.mean() > 0.2
+        if alpha[_BODY < 1].mean() > 0.75 and not spilt:
+            made.append(replace(sprite, image=np.dstack([sprite.image, raster.to_bytes(alpha)])))
+    return made
 
 
 def from_photo(photo: Photo) -> Iterator[Sprite]:

@@ -152,5 +152,6 @@ def split(photos: list[Photo], name: str) -> Split:
 
 def typical_length(photos: Sequence[Photo]) -> float:
     """Of the whole bees: the shorter ones are mostly half hidden."""
-    lengths = Bees.join([photo.bees for photo in photos]).length
+    bees = Bees.join([photo.bees for photo in photos])
+    lengths = bees.length[bees.score > 0]
     return float(np.percentile(lengths, 60)) if len(lengths) else 50.0

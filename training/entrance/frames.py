@@ -11,7 +11,7 @@ from training import raster
 from training.entrance.data import Photo, in_parallel, typical_length
 from training.raster import Raster
 
-LONGEST = 90
+LONGEST = 100
 
 
 def _not_blue(red: Raster, green: Raster, blue: Raster) -> Raster:
@@ -61,14 +61,14 @@ def unlabelled(photos: Sequence[Photo]) -> list[Raster]:
 
 
 def levels(photos: Sequence[Photo], each_its_scale: bool = False) -> list[list[Level]]:
-    """For each of a camera's photos, ever smaller versions, down to bees of about 32 px."""
+    """For each of a camera's photos, ever smaller versions, down to bees of about 22 px."""
     length, masks = typical_length(photos), unlabelled(photos)
 
     def pyramid(index: int) -> list[Level]:
         photo = photos[index]
         own = typical_length([photo]) if each_its_scale else length
         top = Level(cv2.merge([photo.image, masks[index]]), photo.bees, own)
-        wanted = [size for size in (LONGEST, 64, 45, 32) if size < 0.85 * own]
+        wanted = [size for size in (LONGEST, 64, 45, 32, 22) if size < 0.85 * own]
         return [top] * (own < 1.3 * LONGEST) + [_shrunk(top, size / own) for size in wanted]
 
     return in_parallel(pyramid, range(len(photos)))

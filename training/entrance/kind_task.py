@@ -10,18 +10,16 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from beelens.core.errors import InputError
-from training.entrance import colours, sources
+from training.entrance import colours
 from training.entrance.kind_samples import KindSamples
 from training.entrance.pose_task import PoseTask
 from training.task import Batch, Recipe
 
 
 class KindTask(PoseTask):
-    def __init__(self, folder: Path, split: str, guesses: str = "") -> None:
-        super().__init__(folder, split, guesses)
-        photos = self.split.train
-        photos = sources.with_guesses(photos, Path(guesses)) if guesses else photos
-        self.bees = KindSamples(self.samples, photos)
+    def __init__(self, folder: Path, split: str, teacher: str = "") -> None:
+        super().__init__(folder, split, teacher)
+        self.bees = KindSamples(self.samples, self.photos)
         if not self.bees.cameras:
             raise InputError(f"no bee in {folder} is labelled as a drone or a pollen carrier")
 

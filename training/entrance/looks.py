@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from training import raster
-from training.entrance.cutting import LENGTH, MIDDLE, SIDE, Sprite
+from training.entrance.cutting import ACROSS, ALONG, LENGTH, MIDDLE, SIDE, Sprite
 from training.raster import Raster, log_uniform
 
 _POLLEN = np.array([[1, 0.8, 0.15], [1, 0.55, 0.1], [0.95, 0.9, 0.6], [0.85, 0.65, 0.25]])
@@ -59,13 +59,29 @@ def _tone(rng: Generator, colour: Raster, alpha: Raster) -> Raster:
     return np.asarray(colour * side_light.clip(0.3, 1.7)[:, None, None])
 
 
+def _darken(rng: Generator, colour: Raster, alpha: Raster) -> Raster:
+    """The dark and grey races: a black or brown coat with pale bands, or a mere silhouette."""
+    grey = colour.mean(2, keepdims=True)
+    grey = (grey / (grey[alpha > 0.9].mean() + 0.01)).clip(0, 3) ** rng.uniform(0.5, 1.5)
+    tint = 1 - rng.uniform(-0.1, 0.45) * np.array([0, 0.45, 1])
+    if rng.random() < 0.25:
+        return np.asarray(grey * tint * rng.uniform(0.02, 0.07))
+    wave = np.sin((ALONG + ACROSS**2) * rng.uniform(55, 72) + rng.uniform(0, 6))
+    bands = (2 * wave - rng.uniform(0.2, 1.2)).clip(0, 1) * (ALONG < 0) * (ALONG > -0.42)
+    fur = np.exp(-((np.hypot(ALONG - 0.2, ACROSS) / 0.15) ** 4)) * rng.uniform(0, 0.15)
+    pale = (bands * rng.uniform(0, 0.2) + fur)[..., None] * np.array([1, 0.95, 0.85])
+    return np.asarray(grey * tint * log_uniform(rng, 0.08, 0.28) + pale * grey**0.5)
+
+
 def restyle(rng: Generator, sprite: Sprite) -> Sprite:
     pixels = sprite.image.astype(np.float32) / 255
     colour, alpha, pollen = pixels[..., :3], pixels[..., 3] ** rng.uniform(0.6, 1.2), sprite.pollen
     if rng.random() < 0.65:
         dark = rng.uniform(0.03, 0.2) * np.array([1, 0.8, 0.65], np.float32)
         colour, alpha = over(colour, alpha, dark, legs(rng))
-    if rng.random() < 0.8:
+    if pollen != 1 and rng.random() < 0.35:
+        colour = _darken(rng, colour, alpha)
+    elif rng.random() < 0.7:
         colour = _tone(rng, colour, alpha)
     if pollen != 1 and sprite.drone != 1 and rng.random() < 0.1:
         pollen, load = 1, _POLLEN[rng.integers(len(_POLLEN))] * rng.uniform(0.55, 1)

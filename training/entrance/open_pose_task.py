@@ -13,11 +13,14 @@ from torch.nn import functional as F
 
 from beelens.core.errors import InputError
 from beelens.entrance.bees import Bees
-from training.entrance import open_pose_net, samples
+from training.entrance import open_pose_net
 from training.entrance.open_pose_net import LOWEST_SCORE, STRIDE, OpenPoseNet
 from training.entrance.pose_task import PoseTask
 from training.layers import cell_centres
 from training.task import Batch, Interface, Predict, Recipe, Report
+
+# Pixels. No bee in a sample is nearly so long.
+FAR_TOO_LONG = 135
 
 
 def targets(bees: Tensor, centres: Tensor, sigma: float, width: float) -> tuple[Tensor, Tensor]:
@@ -38,7 +41,7 @@ def pair(heads: NDArray[Any], stingers: NDArray[Any], affinity: NDArray[Any]) ->
     """The Hungarian pairing of the graph's outputs."""
     seen = (heads[:, :1] > LOWEST_SCORE) & (stingers[:, 0] > LOWEST_SCORE)
     length = np.linalg.norm(heads[:, None, 1:] - stingers[:, 1:], axis=2)
-    support = affinity.clip(0) * seen * (length < samples.FAR_TOO_LONG)
+    support = affinity.clip(0) * seen * (length < FAR_TOO_LONG)
     first, second = linear_sum_assignment(support, maximize=True)
     first, second = (index[support[first, second] > 0] for index in (first, second))
     head, stinger = heads[first], stingers[second]
@@ -51,14 +54,14 @@ class OpenBeePoseTask(PoseTask):
     facts: ClassVar[Report] = {"backbone": "OpenBeePose"}
 
     def __init__(
-        self, folder: Path, split: str, guesses: str = "", sigma: str = "7", width: str = "5"
+        self, folder: Path, split: str, teacher: str = "", sigma: str = "7", width: str = "5"
     ) -> None:
         """`sigma` of the confidence maps and the field's `width` on each side, in pixels."""
         try:
             self.sigma, self.width = float(sigma), float(width)
         except ValueError as error:
             raise InputError("sigma and width are numbers of pixels") from error
-        super().__init__(folder, split, guesses)
+        super().__init__(folder, split, teacher)
 
     @staticmethod
     def network(pretrained: bool = False) -> nn.Module:

@@ -1,7 +1,7 @@
 """Training pictures: real crops and invented boards, with pasted bees, shadows and walls."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import cv2
@@ -18,10 +18,11 @@ from training.entrance.pasting import Placement
 from training.raster import Raster, log_uniform
 
 SURFACES, LOOKS = 500, 3
-REAL_SHARE = 0.55
-# The bee lengths that the network learns. Far larger ones are taught as no bee, so that their
-# parts are not taken for bees while the scale is being found.
-SHORTEST, LONGEST, FAR_TOO_LONG = 23, 72, 135
+REAL_SHARE, SCENERY_SHARE = 0.6, 0.45
+# A real bee is enlarged no more than this, or she would be a blur.
+MOST_ENLARGED = 2.5
+# The shortest, the commonest and the longest bees that a network learns, in pixels.
+Lengths = tuple[float, float, float]
 # A bee with less of its length in view may be reported or not.
 LEAST_SEEN = 0.27
 _ALONG = np.linspace(0, 1, 11)[:, None]
@@ -34,6 +35,18 @@ class Sample:
     bees: Bees
     # [height, width] bytes: 255 where there may be a bee without a label.
     unknown: Raster
+    # [n, 2]: the middles of shadows whose bees are elsewhere.
+    shadows: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    # Whether its "bees" are hornets.
+    hornets: bool = False
+
+
+@dataclass(frozen=True)
+class Camera:
+    # How often it is drawn, beside the others.
+    weight: float
+    pyramids: Sequence[Sequence[Level]]
+    hornets: bool = False
 
 
 def _turned(bees: Bees, affine: Floats) -> Bees:
@@ -67,12 +80,12 @@ def _seen(bees: Bees, hidden: Raster) -> Bees:
 class Samples:
     def __init__(
         self,
-        cameras: Sequence[tuple[float, Sequence[Sequence[Level]]]],
+        cameras: Sequence[Camera],
         sprites: Sequence[Sprite],
         scenery: Sequence[Raster],
         seed: int = 0,
     ) -> None:
-        """`cameras` has each one's weight and pyramids. Another `seed` invents other surfaces."""
+        """Another `seed` invents other surfaces."""
         self.cameras, self.sprites, self.scenery, self.seed = cameras, sprites, scenery, seed
         self.surface, self.look = cache(self._surface), cache(self._look)
 
@@ -85,22 +98,31 @@ class Samples:
         return looks.restyle(rng, self.sprites[index // LOOKS])
 
     def background(self, rng: Generator, shape: tuple[int, int]) -> Raster:
-        if self.scenery and rng.random() < 0.14:
+        if self.scenery and rng.random() < SCENERY_SHARE:
             source = self.scenery[int(rng.integers(len(self.scenery)))]
         else:
             source = self.surface(int(rng.integers(SURFACES)))
         centre, turn = rng.uniform(0.3, 0.7, 2) * source.shape[1::-1], rng.uniform(0, 2 * np.pi)
         affine = similarity(log_uniform(rng, 0.75, 1.8), turn, centre, np.array(shape[::-1]) / 2)
-        return cv2.warpAffine(source, affine, shape[::-1], borderMode=cv2.BORDER_REFLECT)
+        image = cv2.warpAffine(source, affine, shape[::-1], borderMode=cv2.BORDER_REFLECT)
+        # A camera would expose for it.
+        gain = rng.uniform(60, 150) / (sum(cv2.mean(image)) / 3 + 10)
+        return cv2.convertScaleAbs(image, alpha=max(1, gain))
 
-    def _real(self, rng: Generator, shape: tuple[int, int], length: float) -> Sample:
-        weights = np.array([weight for weight, _ in self.cameras])
-        pyramids = self.cameras[rng.choice(len(weights), p=weights / weights.sum())][1]
-        pyramid = pyramids[int(rng.integers(len(pyramids)))]
+    def _pyramid(self, rng: Generator) -> tuple[Sequence[Level], bool]:
+        """And whether it shows hornets."""
+        weights = np.array([camera.weight for camera in self.cameras])
+        camera = self.cameras[rng.choice(len(weights), p=weights / weights.sum())]
+        return camera.pyramids[int(rng.integers(len(camera.pyramids)))], camera.hornets
+
+    def _real(
+        self, rng: Generator, pyramid: Sequence[Level], shape: tuple[int, int], length: float
+    ) -> Sample:
         level = next((one for one in pyramid[::-1] if one.length > 0.9 * length), pyramid[0])
         centre = rng.random(2) * level.image.shape[1::-1]
         if len(level.bees) and rng.random() < 0.75:
-            centre = level.bees.centre[rng.integers(len(level.bees))]
+            odds = 1 + 8 * (level.bees.pollen == 1) + 2 * (level.bees.drone == 1)
+            centre = level.bees.centre[rng.choice(len(odds), p=odds / odds.sum())]
         turn = rng.integers(4) * np.pi / 2 + rng.uniform(-0.8, 0.8) * (rng.random() < 0.7)
         target = rng.uniform(0.15, 0.85, 2) * shape[::-1]
         affine = similarity(length / level.length, turn, centre, target, rng.random() < 0.5)
@@ -142,7 +164,8 @@ class Samples:
 
     def _cast_shadows(
         self, rng: Generator, image: Raster, bees: list[tuple[Sprite, Placement]], length: float
-    ) -> None:
+    ) -> Floats:
+        """Returns the middles of those that lie apart from their bees."""
         sunny = rng.random() < 0.5
         depth = rng.uniform(0.3, 0.75) * np.array([1, 0.97, rng.uniform(0.8, 1)])
         offset = rng.normal(0, 0.2 if sunny else 0.05, 2) * length
@@ -151,10 +174,13 @@ class Samples:
             moved = replace(place, middle=place.middle + offset, smear=(0, 0))
             pasting.shadow(image, sprite, moved, depth, softness)
         # Of bees that fly out of view.
-        for _ in range(rng.integers(3) if sunny else 0):
-            middle, size = rng.random(2) * image.shape[1::-1], length * rng.uniform(0.7, 1.3)
-            place = Placement(middle, rng.uniform(0, 2 * np.pi), size, rng.uniform(0.6, 1.3))
+        middles = rng.random((rng.integers(4) if sunny else 0, 2)) * image.shape[1::-1]
+        for middle in middles:
+            size, smear = length * rng.uniform(0.6, 1.4), rng.normal(0, 0.1 * length, 2)
+            turn, width = rng.uniform(0, 2 * np.pi), rng.uniform(0.6, 1.3)
+            place = Placement(middle, turn, size, width, (smear[0], smear[1]))
             pasting.shadow(image, self.sprite(rng), place, depth, softness * rng.uniform(1, 3))
+        return np.asarray(middles)
 
     def _wall(self, rng: Generator, image: Raster, edge: Floats, length: float) -> Raster:
         """Hides all beyond the edge, and darkens the way in."""
@@ -177,7 +203,7 @@ class Samples:
         count = int(rng.uniform(0, most) * min(16, image.size / 3 / length**2) + 0.7)
         places = self._places(rng, sample, length, count, edge)
         bees = [(self.sprite(rng), place) for place in places]
-        self._cast_shadows(rng, image, bees, length)
+        shadows = self._cast_shadows(rng, image, bees, length)
         gain = log_uniform(rng, 0.7, 1.3)
         for sprite, place in bees:
             pasting.paste(image, sprite, place, gain * rng.uniform(0.85, 1.15))
@@ -187,18 +213,18 @@ class Samples:
         hidden = np.asarray(((points < 0) | (points > shape[::-1])).any(2))
         if edge is not None:
             hidden |= (points - edge[0]) @ edge[1] > 0
+            shadows = shadows[(shadows - edge[0]) @ edge[1] < 0]
             image = self._wall(rng, image, edge, length)
-        return Sample(image, Bees.join([sample.bees, _seen(pasted, hidden)]), sample.unknown)
+        everyone = Bees.join([sample.bees, _seen(pasted, hidden)])
+        return Sample(image, everyone, sample.unknown, shadows)
 
-    def make(self, rng: Generator, shape: tuple[int, int]) -> Sample:
-        length = float(np.exp(rng.triangular(np.log(SHORTEST), np.log(46), np.log(LONGEST))))
-        if too_long := rng.random() < 0.04:
-            length = log_uniform(rng, FAR_TOO_LONG, 2 * FAR_TOO_LONG)
+    def make(self, rng: Generator, shape: tuple[int, int], lengths: Lengths) -> Sample:
+        length = float(np.exp(rng.triangular(*np.log(lengths))))
         if self.cameras and rng.random() < REAL_SHARE:
-            sample = self._real(rng, shape, length)
-            if rng.random() < 0.25:
-                sample = self._populate(rng, sample, length, 0.4)
-        else:
-            empty = Sample(self.background(rng, shape), Bees.join([]), raster.blank(shape))
-            sample = self._populate(rng, empty, length, 0.9)
-        return replace(sample, bees=Bees.join([])) if too_long else sample
+            pyramid, hornets = self._pyramid(rng)
+            length = min(length, MOST_ENLARGED * pyramid[0].length)
+            sample = replace(self._real(rng, pyramid, shape, length), hornets=hornets)
+            crowded = not hornets and rng.random() < 0.3
+            return self._populate(rng, sample, length, 0.4) if crowded else sample
+        empty = Sample(self.background(rng, shape), Bees.join([]), raster.blank(shape))
+        return self._populate(rng, empty, length, 0.9)

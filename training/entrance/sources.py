@@ -1,50 +1,56 @@
 """Gathers what the pose networks learn from."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from beelens.entrance.bees import Bees
 from training.entrance import cutting, data, drawn, frames
 from training.entrance.cutting import Sprite
 from training.entrance.data import Photo
-from training.entrance.samples import Samples
+from training.entrance.samples import Camera, Samples
 from training.raster import Raster
 
-CLOSE_UPS = "close-ups"
-# Each of these photos has a bee of its own size, on a flower. They add races and side views.
-CLOSE_UP_WEIGHT = 0.45
+HORNETS = "hornets/close-ups"
+# Folders beside the entrance data, where there are any, and their weights beside a camera's 1.
+# Each of their pictures has bees of its own size. They add races, side views and surroundings.
+MIXED = {"flowers/close-ups": 0.5, "more/on-blossom": 0.2, "more/two-hives": 0.4, HORNETS: 0.25}
+UNLABELLED = {"more/hard-shadow": 0.4, "more/flying": 0.25, "unlabelled/hives": 0.5}
+UNLABELLED |= {"unlabelled/visitors": 0.1}
+SCENERY = {"flowers/backgrounds": 1, "unlabelled/surfaces": 5}
+SCENERY_SIDE = 640
 
 
-def _flowers(folder: Path, name: str) -> Path:
-    return folder.resolve().parent / "flowers" / name
+def beside(folder: Path, name: str) -> Path:
+    return folder.resolve().parent / name
 
 
-def close_ups(folder: Path) -> list[Photo]:
-    found = _flowers(folder, CLOSE_UPS)
-    return data.read_camera(found) if found.is_dir() else []
+def mixed(folder: Path) -> list[Photo]:
+    found = (name for name in MIXED if beside(folder, name).is_dir())
+    return [
+        replace(p, camera=name) for name in found for p in data.read_camera(beside(folder, name))
+    ]
+
+
+def unlabelled(folder: Path) -> list[Photo]:
+    paths = [(name, path) for name in UNLABELLED for path in data.images_in(beside(folder, name))]
+    return [Photo(name, path, data.read_image(path), Bees.join([])) for name, path in paths]
 
 
 def scenery(folder: Path) -> list[Raster]:
-    """Photos without bees, where there are any beside the entrance data."""
-    return [data.read_image(path) for path in data.images_in(_flowers(folder, "backgrounds"))]
+    """Photos without bees, each as often as its folder's weight."""
 
+    def read(path: Path) -> Raster:
+        image = data.read_image(path)
+        scale = min(1, SCENERY_SIDE / max(image.shape))
+        return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
-def write_guesses(photos: list[Photo], file: Path) -> None:
-    shares = {p.name: p.bees.moved(np.eye(2, 3) / p.image.shape[1]).rows for p in photos}
-    file.write_text(json.dumps({name: rows.round(5).tolist() for name, rows in shares.items()}))
-
-
-def with_guesses(photos: list[Photo], file: Path) -> list[Photo]:
-    """The file has rows in shares of each picture's width."""
-    rows = json.loads(file.read_bytes())
-    return [
-        replace(p, bees=Bees.from_rows(rows[p.name]).moved(np.eye(2, 3) * p.image.shape[1]))
-        for p in photos
-    ]
+    paths = {name: data.images_in(beside(folder, name)) for name in SCENERY}
+    return [image for name in paths for image in list(map(read, paths[name])) * SCENERY[name]]
 
 
 def sprites(folder: Path, photos: list[Photo]) -> list[Sprite]:
@@ -56,11 +62,10 @@ def sprites(folder: Path, photos: list[Photo]) -> list[Sprite]:
     return cut + [drawn.bee(rng) for _ in range(1 + len(cut) // 25)]
 
 
-def samples(folder: Path, photos: list[Photo], guesses: str = "") -> Samples:
-    photos = photos + close_ups(folder)
-    photos = with_guesses(photos, Path(guesses)) if guesses else photos
-    cameras = []
-    for camera, group in groupby(sorted(photos, key=lambda p: p.camera), lambda p: p.camera):
-        mixed = camera == CLOSE_UPS
-        cameras.append((CLOSE_UP_WEIGHT if mixed else 1, frames.levels(list(group), mixed)))
-    return Samples(cameras, sprites(folder, photos), scenery(folder))
+def samples(folder: Path, photos: list[Photo], sprites: Sequence[Sprite]) -> Samples:
+    weights = MIXED | UNLABELLED
+    cameras = [
+        Camera(weights.get(name, 1), frames.levels(list(group), name in weights), name == HORNETS)
+        for name, group in groupby(sorted(photos, key=lambda p: p.camera), lambda p: p.camera)
+    ]
+    return Samples(cameras, sprites, scenery(folder))

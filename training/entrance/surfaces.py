@@ -107,9 +107,36 @@ def _fittings(rng: Generator, image: Raster) -> Raster:
     return raster.blur(image, 0.6)
 
 
+def _guard(rng: Generator, image: Raster) -> Raster:
+    """An entrance guard: a strip of metal or plastic, with rows of holes or arches."""
+    strip, holes = raster.blank(SHAPE), raster.blank(SHAPE)
+    radius, rows, top = rng.uniform(5, 17), int(rng.integers(1, 4)), rng.uniform(90, 200)
+    tall = radius * (1 if rng.random() < 0.6 else rng.uniform(1.3, 2.8))
+    pitch, step = radius * rng.uniform(2.4, 3.6), tall * rng.uniform(2.2, 2.8)
+    strip[int(top - step) : int(top + step * (rows - rng.choice([0, 0.9])))] = 255
+    for row in range(rows):
+        for x in np.arange(row % 2 * pitch / 2, SIDE, pitch).tolist():
+            shape = (x, top + row * step), (2 * radius, 2 * tall), 0
+            cv2.ellipse(holes, shape, (255,), -1, cv2.LINE_AA)
+    image = cover(image, paint(rng) * (1 + 0.1 * _rough(rng, 60))[..., None], strip / 255)
+    inside = _dirt(rng) * rng.uniform(0.1, 0.7) * (1 + 0.5 * _rough(rng, 20))[..., None]
+    return cover(image, inside, raster.blur(raster.coverage(holes), 0.7))
+
+
+def _peeling(rng: Generator, image: Raster) -> Raster:
+    """Flakes of paint have come off along the grain, and their edges cast shadows."""
+    level = _grain(rng, log_uniform(rng, 4, 22), rng.uniform(1.5, 5)) + 0.4 * _rough(rng, 12)
+    bare = ((level - rng.uniform(0.3, 1.5)) * 12).clip(0, 1)
+    wood = (_dirt(rng) + 0.05) * (1 + 0.3 * _grain(rng, 2, 12))[..., None]
+    rim = (bare - np.roll(bare, rng.integers(-2, 3, 2), (0, 1))).clip(0, 1)
+    return cover(cover(image, wood, bare), np.zeros(3), 0.7 * rim)
+
+
 _MARKS: list[tuple[Callable[[Generator, Raster], Raster], float]] = [
     (_stains, 0.5),
+    (_peeling, 0.2),
     (_lines, 0.25),
+    (_guard, 0.2),
     (_letters, 0.25),
     (_specks, 0.5),
     (_fittings, 0.4),

@@ -10,16 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
 from PIL import Image
-from tqdm import tqdm
-from transformers import Sam2Model, Sam2Processor
 
 from beelens.core.geometry import Floats
+from training.segmenting import TILE, masks
 
-SAM = "facebook/sam2.1-hiera-tiny"
-# Sixteen bees share one pass. A tile's mask has 64 px, twice what the detector sees of a bee.
-TILE, ACROSS = 256, 4
 MARGIN = 1.25
 KEPT_SIDE = 96
 # Bees to take of each set. The entrance sets show few hives, so more would add little.
@@ -30,8 +25,6 @@ SETS = {
     "entrance/front-view": 112,
     "entrance/white-board": 80,
 }
-# SAM's own estimate of its mask.
-LEAST_QUALITY = 0.6
 
 
 @dataclass(frozen=True)
@@ -67,25 +60,11 @@ def boxed_bees(folder: Path, count: int) -> Iterator[Boxed]:
 
 def cut(bees: list[Boxed], out: Path) -> None:
     """Writes each as RGBA, with its surroundings under the transparent part."""
-    model, processor = Sam2Model.from_pretrained(SAM), Sam2Processor.from_pretrained(SAM)
-    for start in tqdm(range(0, len(bees), ACROSS**2)):
-        group = bees[start : start + ACROSS**2]
-        corners = [(i % ACROSS * TILE, i // ACROSS * TILE) for i in range(len(group))]
-        sheet = Image.new("RGB", (ACROSS * TILE, ACROSS * TILE))
-        for bee, corner in zip(group, corners, strict=True):
-            sheet.paste(bee.tile, corner)
-        boxes = [(bee.box + c * 2).tolist() for bee, c in zip(group, corners, strict=True)]
-        with torch.no_grad():
-            inputs = processor(images=sheet, input_boxes=[boxes], return_tensors="pt")
-            result = model(**inputs, multimask_output=False)
-        masks, qualities = result.pred_masks[0, :, 0].numpy(), result.iou_scores[0, :, 0].tolist()
-        for bee, (x, y), mask, quality in zip(group, corners, masks, qualities, strict=True):
-            own = Image.fromarray(mask[y // 4 : (y + TILE) // 4, x // 4 : (x + TILE) // 4])
-            alpha = np.asarray(own.resize((KEPT_SIDE, KEPT_SIDE))) > 0
-            if quality > LEAST_QUALITY and 0.06 < alpha.mean() < 0.5:
-                kept = bee.tile.resize((KEPT_SIDE, KEPT_SIDE))
-                kept.putalpha(Image.fromarray(alpha).convert("L"))
-                kept.save(out / f"{bee.name}.png")
+    for bee, mask in zip(bees, masks([(b.tile, b.box) for b in bees], KEPT_SIDE), strict=True):
+        if mask is not None and 0.06 < (mask > 0).mean() < 0.5:
+            kept = bee.tile.resize((KEPT_SIDE, KEPT_SIDE))
+            kept.putalpha(Image.fromarray(mask > 0).convert("L"))
+            kept.save(out / f"{bee.name}.png")
 
 
 def main() -> None:

@@ -1,10 +1,11 @@
 """Tracking the bees of a video or the camera, as the app starts it."""
 
 import asyncio
+import json
 import time
 from collections import deque
 from contextlib import aclosing, closing
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -19,6 +20,7 @@ from beelens.entrance import job, minutes, overlay, registration, thumbnails, vi
 from beelens.entrance.app.stills import picture_of
 from beelens.entrance.app.stored import Asking, Sight, Stored, chunks, picture_drift
 from beelens.entrance.bees import Bees
+from beelens.entrance.calibration import Calibration
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.source import Source
 from beelens.media.recordings import open_recording
@@ -152,10 +154,13 @@ async def watch(
     await report({"opened": Opened(source, clips, notes, picture)})
     progress = _Progress(video, report)
     try:
-        work = job.watch(host, video, last, offset if last else 0, progress.seen, host.stopped)
+        hives = Calibration.of(json.loads(known)) if known else None
+        since = offset if last else 0
+        work = job.watch(host, video, last, since, progress.seen, host.stopped, hives)
         async with aclosing(work):
             async for chunk in work:
-                await report({"chunk": (chunk.to_bytes(), chunk.end, None)})
+                kept = json.dumps(asdict(chunk.calibration)).encode() if chunk.calibration else None
+                await report({"chunk": (chunk.to_bytes(), chunk.end, kept)})
     finally:
         await asyncio.gather(progress.telling, return_exceptions=True)
     return stored(video.problem)
