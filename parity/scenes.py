@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from parity.inside.looking import Watched, watch
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ def finish(work: Coroutine[Any, Any, T]) -> T:
 
 
 def watched(path: Path, start: float = 0, at: list[float] | None = None) -> Watched:
-    return finish(watch(LocalSceneHost(), str(path), start, at or []))
+    return finish(watch(LocalHost(), str(path), start, at or []))
 
 
 def released(folder: Path, stem: str, graph: bytes) -> Path:

@@ -12,7 +12,7 @@ from beelens.flowers.analysis import Scan, analyse
 from beelens.flowers.cameras import Camera
 from beelens.flowers.formats import flower_run
 from beelens.native.models import Model, shipped_releases
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from export.release import load_network
 from parity.compare import TORCH_TOLERANCE, WEB_TOLERANCE, close, encoded
 from parity.inside.looking import stacked
@@ -45,7 +45,7 @@ def test_all_three_agree(probe, frames, tmp_path):
     release, paths = shipped_releases()["visitors"], [tmp_path / "a.png", tmp_path / "b.png"]
     for path, frame in zip(paths, (frames[1], frames[7]), strict=True):
         path.write_bytes(encoded(Image.open(frame)))
-    native = finish(stacked(LocalSceneHost(), list(map(str, paths)), "visitors", ""))["bees"]
+    native = finish(stacked(LocalHost(), list(map(str, paths)), "visitors", ""))["bees"]
     native = native.reshape(-1, 13)
     assert (native[:, 0] > 0.5).sum() >= 2
     in_torch = predictor(load_network(release), ("bees", "light"))(as_input(paths))["bees"]

@@ -12,7 +12,7 @@ from beelens.core.errors import InputError
 from beelens.core.geometry import similarity
 from beelens.core.views import Region, View, letterbox
 from beelens.native import pictures
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from beelens.native.views import take
 from parity import recordings, videos
 from parity.browser import Probe
@@ -61,7 +61,7 @@ def test_a_bad_picture_is_refused_with_the_cause(probe, picture, tmp_path, name)
     save, cause = BAD[name]
     (tmp_path / name).write_bytes(save(picture))
     with pytest.raises(InputError, match=cause):
-        finish(LocalSceneHost().open_scene(str(tmp_path / name)))
+        finish(LocalHost().open_scene(str(tmp_path / name)))
     with pytest.raises(InputError, match=cause):
         probe.take_colour(save(picture), [])
 
@@ -106,7 +106,7 @@ def test_stacks_and_their_combination(probe, tmp_path):
     for place, data in enumerate(files):
         (tmp_path / f"{place}.png").write_bytes(data)
     paths = [str(tmp_path / f"{place}.png") for place in range(2)]
-    ours = finish(looking.stacked(LocalSceneHost(releases), paths, "same", "mean"))["out"]
+    ours = finish(looking.stacked(LocalHost(releases), paths, "same", "mean"))["out"]
     assert (probe.stacked("same", files, "mean")["out"] == ours).all()
     mean = np.mean([noise((37, 21), seed) for seed in range(2)], 0).transpose(2, 0, 1)
     assert np.abs(ours.reshape(2, 3, 21, 37)[1] * 255 - mean).max() < 0.501
@@ -147,7 +147,7 @@ def test_same_frames_at_the_same_times(probe, same_frames, pytestconfig, tmp_pat
 def test_same_recording_however_it_was_saved(probe, same_frames, tmp_path, case):
     paths = case(tmp_path)
     for start in 0, 1.25:
-        ours = finish(looking.filmed(LocalSceneHost(), list(map(str, paths)), start, [1.6]))
+        ours = finish(looking.filmed(LocalHost(), list(map(str, paths)), start, [1.6]))
         theirs = probe.watched(paths, start, [1.6])
         assert (theirs.problem, theirs.created) == ("", ours.created)
         assert theirs.duration == pytest.approx(ours.duration)

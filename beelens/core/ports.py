@@ -154,6 +154,3 @@ class Host(Protocol):
 
     async def combine(self, model: str, stack: Sequence[Pixels]) -> Pixels:
         """As `run`, for a model whose one output is a picture [1, 3, height, width] in 0 to 1."""
-
-
-SceneHost = Host

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats, distances
 from beelens.core.pipeline import in_order
-from beelens.core.ports import Scene, SceneHost
+from beelens.core.ports import Host, Scene
 from beelens.core.views import Size
 from beelens.entrance import find, framing, teacher
 from beelens.entrance.agreement import matched, repeated
@@ -48,7 +48,7 @@ class _Examples:
     signature: NDArray[np.uint8]
 
 
-def key(host: SceneHost, size: Size) -> str:
+def key(host: Host, size: Size) -> str:
     hashes = (host.release(model).sha256[:8] for model in (find.MODEL, teacher.MODEL))
     return " ".join([f"{size[0]}x{size[1]}", *hashes])
 
@@ -137,7 +137,7 @@ def _agree(frames: Sequence[_Examples]) -> bool:
 
 
 async def calibrate(
-    host: SceneHost, size: Size, sample: Sample, length: float | None = None
+    host: Host, size: Size, sample: Sample, length: float | None = None
 ) -> Calibration:
     """`length` is the bees' as far as it is known, in case the teacher sees none."""
     votes = await _search(sample)

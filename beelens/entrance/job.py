@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats
 from beelens.core.pipeline import in_order
-from beelens.core.ports import Frame, Scene, SceneHost, Video
+from beelens.core.ports import Frame, Host, Scene, Video
 from beelens.core.views import Size
 from beelens.entrance import drift, find, renewal, teacher, thumbnails, visibility
 from beelens.entrance.agreement import suppress
@@ -43,7 +43,7 @@ class _Found:
     ramp: Ramp | None
 
 
-async def study(host: SceneHost, scene: Scene) -> Still:
+async def study(host: Host, scene: Scene) -> Still:
     """By the teacher, unless the user has a pose model of their own."""
     own = not host.release(MODEL).with_teacher
     bees = await find.find_bees(scene, with_teacher=not own)
@@ -51,7 +51,7 @@ async def study(host: SceneHost, scene: Scene) -> Still:
     return Still(scene.size, bees, await find.find_ramp(scene), version)
 
 
-async def look(host: SceneHost, path: str) -> Still:
+async def look(host: Host, path: str) -> Still:
     with closing(await host.open_scene(path)) as scene:
         return await study(host, scene)
 
@@ -61,7 +61,7 @@ def drawn_bee(head: Floats, stinger: Floats) -> Bees:
     return Bees.from_ends(np.array([[head, stinger]], np.float64))
 
 
-def source_of(host: SceneHost, video: Video, file: str) -> Source:
+def source_of(host: Host, video: Video, file: str) -> Source:
     release = host.release(MODEL)
     return Source(file, video.size, video.duration, video.created, release.version, release.sha256)
 
@@ -72,7 +72,7 @@ def _number(time: float) -> int:
 
 class _Watch:
     def __init__(
-        self, host: SceneHost, video: Video, first: Calibration, after: Chunk | None, offset: float
+        self, host: Host, video: Video, first: Calibration, after: Chunk | None, offset: float
     ) -> None:
         self._host, self._video, self._after, self._offset = host, video, after, offset
         self._view = thumbnails.thumbnail(video.size)
@@ -172,7 +172,7 @@ class _Watch:
 
 
 async def watch(
-    host: SceneHost,
+    host: Host,
     video: Video,
     after: Chunk | None = None,
     offset: float = 0,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from beelens.core.ports import Scene, SceneHost, Video
+from beelens.core.ports import Host, Scene, Video
 from beelens.entrance import calibrate, thumbnails, visibility
 from beelens.entrance.calibration import Calibration, signature_view
 from beelens.entrance.chunk import Chunk
@@ -14,7 +14,7 @@ WINDOW = 30
 SHORTEST_LIFE, LONGEST_LIFE = 16, 120
 
 
-async def _made(host: SceneHost, video: Video, start: float, length: float | None) -> Calibration:
+async def _made(host: Host, video: Video, start: float, length: float | None) -> Calibration:
     span = min(WINDOW, (video.duration or 0) - start)
 
     async def sample(number: int) -> Scene:
@@ -26,7 +26,7 @@ async def _made(host: SceneHost, video: Video, start: float, length: float | Non
 
 
 async def first(
-    host: SceneHost, video: Video, after: Chunk | None, known: Calibration | None
+    host: Host, video: Video, after: Chunk | None, known: Calibration | None
 ) -> Calibration:
     """That of the run to resume, or the hive's `known` one if it suits, or else a new one."""
     known, start = (after.calibration, after.end) if after else (known, 0)
@@ -43,7 +43,7 @@ async def first(
 
 
 async def renewed(
-    host: SceneHost, video: Video, current: Calibration, scene: Scene, time: float
+    host: Host, video: Video, current: Calibration, scene: Scene, time: float
 ) -> Calibration:
     """The calibration from this frame on."""
     if time < current.time + min(max(current.time, SHORTEST_LIFE), LONGEST_LIFE):

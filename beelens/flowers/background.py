@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from beelens.core.geometry import distances
-from beelens.core.ports import Pixels, SceneHost
+from beelens.core.ports import Host, Pixels
 from beelens.core.views import View
 from beelens.flowers.detect import BACKGROUND, Found, detect
 from beelens.flowers.sightings import LIKELY, Flags, Sightings
@@ -57,7 +57,7 @@ def plan(timeline: Timeline, apart: int) -> list[Block]:
     return blocks
 
 
-async def median(host: SceneHost, anchors: Sequence[Pixels]) -> Pixels:
+async def median(host: Host, anchors: Sequence[Pixels]) -> Pixels:
     """Where some could not be read, the others stand in."""
     return await host.combine(BACKGROUND, [anchors[i % len(anchors)] for i in range(ANCHORS)])
 
@@ -69,7 +69,7 @@ class Background:
     sitters: Sequence[tuple[Sightings, Pixels]]
 
     @classmethod
-    async def of(cls, host: SceneHost, view: View, anchors: Sequence[Pixels]) -> "Background":
+    async def of(cls, host: Host, view: View, anchors: Sequence[Pixels]) -> "Background":
         pixels, ends = await median(host, anchors), (anchors[0], anchors[-1])
         found = await asyncio.gather(*(detect(host, view, 0, pixels, end) for end in ends))
         sure = [one.sightings[one.sightings.score >= LIKELY] for one in found]
@@ -77,7 +77,7 @@ class Background:
             sure[1] = sure[1][~_at(sure[1], sure[0])]
         return cls(pixels, [(bees, end) for bees, end in zip(sure, ends, strict=True) if len(bees)])
 
-    async def compare(self, host: SceneHost, view: View, index: int, frame: Pixels) -> Found:
+    async def compare(self, host: Host, view: View, index: int, frame: Pixels) -> Found:
         found = await detect(host, view, index, frame, self.pixels)
         groups = [found.sightings]
         for sitters, without in self.sitters:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from beelens.core.geometry import transform
-from beelens.core.ports import Pixels, SceneHost
+from beelens.core.ports import Host, Pixels
 from beelens.core.views import Region, Size, View
 from beelens.flowers.sightings import LOOK_SIZE, Sightings
 
@@ -54,9 +54,7 @@ class Found:
     light: float
 
 
-async def detect(
-    host: SceneHost, view: View, index: int, frame: Pixels, background: Pixels
-) -> Found:
+async def detect(host: Host, view: View, index: int, frame: Pixels, background: Pixels) -> Found:
     outputs = await host.run(DETECTOR, [frame, background])
     rows = outputs["bees"].reshape(-1, 5 + LOOK_SIZE)
     rows = rows[(rows[:, 0] >= LOWEST_SCORE) & (rows[:, 1:3] < np.add(view.resized, 4)).all(1)]

@@ -9,7 +9,7 @@ from typing import TypeVar
 from beelens.core.errors import InputError
 from beelens.core.messages import Message
 from beelens.core.pipeline import in_order
-from beelens.core.ports import Scene, SceneHost, Video
+from beelens.core.ports import Host, Scene, Video
 from beelens.flowers.recordings import Recording
 from beelens.media.clips import join
 
@@ -33,7 +33,7 @@ async def _given(scene: Scene | None) -> Scene:
 
 @dataclass(frozen=True)
 class Reel:
-    host: SceneHost
+    host: Host
     recording: Recording
     video: Video | None
 
@@ -100,7 +100,7 @@ def _check_size(scene: Scene, recording: Recording) -> None:
 
 
 @asynccontextmanager
-async def open_reel(host: SceneHost, recording: Recording) -> AsyncIterator[Reel]:
+async def open_reel(host: Host, recording: Recording) -> AsyncIterator[Reel]:
     video = await join(host, recording.paths) if recording.is_video else None
     try:
         yield Reel(host, recording, video)

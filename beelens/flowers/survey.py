@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 from beelens.core.errors import InputError
 from beelens.core.messages import Message
-from beelens.core.ports import SceneHost
+from beelens.core.ports import Host
 from beelens.core.views import Size
 from beelens.flowers.recordings import Recording, Source
 from beelens.media.clips import join
@@ -14,7 +14,7 @@ from beelens.media.clips import join
 SIZE_VOTES = 5
 
 
-async def _size(host: SceneHost, source: Source) -> Size:
+async def _size(host: Host, source: Source) -> Size:
     sizes: list[Size] = []
     problem, step = "", -(-len(source.files) // SIZE_VOTES)
     for offset in range(step):
@@ -33,7 +33,7 @@ async def _size(host: SceneHost, source: Source) -> Size:
     return Counter(sizes).most_common(1)[0][0]
 
 
-async def _video(host: SceneHost, source: Source) -> Recording:
+async def _video(host: Host, source: Source) -> Recording:
     video = await join(host, source.paths)
     try:
         last = await video.frame_at(video.duration or 0)
@@ -48,7 +48,7 @@ async def _video(host: SceneHost, source: Source) -> Recording:
         await video.close()
 
 
-async def survey(host: SceneHost, source: Source) -> Recording:
+async def survey(host: Host, source: Source) -> Recording:
     if source.is_video:
         recording = await _video(host, source)
     else:

@@ -12,7 +12,7 @@ from beelens.core.messages import Message
 from beelens.media import identity
 from beelens.native import batch, files, local
 from beelens.native.results import Folder
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -55,7 +55,7 @@ class Runner:
 
     async def identify(self, paths: Sequence[str]) -> dict[str, str]:
         # Of copies, the one without a "(1)" or a folder of backups in its path stays.
-        host, keys = LocalSceneHost(), {}
+        host, keys = LocalHost(), {}
         originals = await identity.originals(host, sorted(paths, key=len))
         self.copies |= {path: originals[path] for path in paths if originals[path] != path}
         for path in (path for path in paths if path not in self.copies):

@@ -49,7 +49,7 @@ class _Room:
 
 
 class LocalPicture:
-    def __init__(self, host: "LocalSceneHost", grey: Image.Image) -> None:
+    def __init__(self, host: "LocalHost", grey: Image.Image) -> None:
         self._host, self.grey, self.size = host, grey, grey.size
 
     def release(self, model: str) -> Release:
@@ -78,7 +78,7 @@ class LocalPixels:
 
 class LocalScene:
     def __init__(
-        self, host: "LocalSceneHost", size: tuple[int, int], develop: Callable[[], Image.Image]
+        self, host: "LocalHost", size: tuple[int, int], develop: Callable[[], Image.Image]
     ) -> None:
         """`develop` gives the RGB picture. It is called once, on a worker thread, if at all."""
         self._host, self.size = host, size
@@ -114,7 +114,7 @@ class LocalScene:
             self._source = None
 
 
-class LocalSceneHost:
+class LocalHost:
     concurrency = 2 * CORES
 
     def __init__(self, releases: Mapping[str, Path] | None = None) -> None:
@@ -197,11 +197,11 @@ class LocalSceneHost:
 
 
 @lru_cache(2)
-def _host(releases: tuple[tuple[str, Path], ...], fingerprint: str) -> LocalSceneHost:
-    return LocalSceneHost(dict(releases))
+def _host(releases: tuple[tuple[str, Path], ...], fingerprint: str) -> LocalHost:
+    return LocalHost(dict(releases))
 
 
-def host_with(release: Path | None, stems: Sequence[str]) -> LocalSceneHost:
+def host_with(release: Path | None, stems: Sequence[str]) -> LocalHost:
     """With those of these models that the release folder has. A process loads each once."""
     graphs = [release / f"{stem}.onnx" for stem in stems] if release else []
     own = [graph for graph in graphs if graph.exists()]

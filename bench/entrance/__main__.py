@@ -10,7 +10,7 @@ import json
 from pathlib import Path
 
 from beelens.native.models import Model
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from bench.entrance import accuracy, cameras, ramps, yolo  # noqa: F401 - yolo registers networks
 from export.release import write_json
 from training.data_folder import MISSING, data_folder
@@ -22,7 +22,7 @@ from training.task import Predict, Report
 
 
 def product(root: Path, curves: Path | None) -> Report:
-    host, folder = LocalSceneHost(), root / "evaluate" / "entrance"
+    host, folder = LocalHost(), root / "evaluate" / "entrance"
     report = cameras.figures(asyncio.run(cameras.score(host, folder)))
     report |= accuracy.evaluate(accuracy.as_stills, folder, curves)
     board = data.read_camera(root / "train" / "entrance" / "wooden-board")

@@ -13,7 +13,7 @@ from beelens.core.ports import Scene
 from beelens.entrance import calibrate, find
 from beelens.entrance.agreement import suppress
 from beelens.native.local import run
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from training.entrance import data, metrics
 from training.entrance.data import Photo
 from training.entrance.metrics import Case as Case
@@ -28,14 +28,14 @@ UNLABELLED = Path(__file__).with_name("unlabelled.csv")
 
 def as_stills(photos: list[Photo]) -> list[Case]:
     """Through the product, down to doubtful bees."""
-    host = LocalSceneHost()
+    host = LocalHost()
     found = (run(find.find_bees(host.wrap(photo.image), least=0)) for photo in photos)
     return [Case(photo.bees, bees) for photo, bees in zip(photos, found, strict=True)]
 
 
 def as_frames(photos: list[Photo]) -> list[Case]:
     """Through the product, as the frames of one video."""
-    host = LocalSceneHost()
+    host = LocalHost()
     scenes = [host.wrap(photo.image) for photo in photos]
 
     async def sample(number: int) -> Scene:

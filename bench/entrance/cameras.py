@@ -10,7 +10,7 @@ from beelens.core.ports import Scene
 from beelens.entrance import calibrate, job, teacher
 from beelens.entrance.agreement import suppress
 from beelens.entrance.bees import SURE
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from training.entrance import data, metrics
 from training.entrance.data import Photo
 from training.entrance.metrics import Case
@@ -46,7 +46,7 @@ def videos(folder: Path, parts: tuple[str, ...] = PARTS) -> Iterator[tuple[str, 
                 yield camera, part, [photo for photo in photos if name in photo.name]
 
 
-async def through_video(host: LocalSceneHost, photo: Photo, others: list[Photo]) -> Case:
+async def through_video(host: LocalHost, photo: Photo, others: list[Photo]) -> Case:
     """As a frame of a video, after calibration on other frames of it."""
     alike = [other for other in others if other.image.shape == photo.image.shape] or others
 
@@ -58,7 +58,7 @@ async def through_video(host: LocalSceneHost, photo: Photo, others: list[Photo])
     return Case(photo.bees, suppress(await calibration.detect(scene)))
 
 
-async def score(host: LocalSceneHost, folder: Path) -> list[Scored]:
+async def score(host: LocalHost, folder: Path) -> list[Scored]:
     scored = []
     for camera, part, photos in videos(folder):
         for photo in photos:

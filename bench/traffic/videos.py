@@ -14,7 +14,7 @@ from beelens.entrance import job, minutes, tally
 from beelens.entrance.tally import Tally, Traffic
 from beelens.entrance.zones import Event
 from beelens.native.local import run
-from beelens.native.scenes import LocalScene, LocalSceneHost
+from beelens.native.scenes import LocalHost, LocalScene
 from bench.traffic import film
 from bench.traffic.colony import RATE, Colony
 from bench.traffic.tracks import matched
@@ -29,7 +29,7 @@ class _Poorer:
     """The video as a camera would give it that keeps every `step`th frame, or has fewer pixels."""
 
     video: Video
-    host: LocalSceneHost
+    host: LocalHost
     step: int
     scale: float
     created: str | None = None
@@ -56,7 +56,7 @@ class _Poorer:
 
 
 async def _count(path: Path, step: int = 1, scale: float = 1) -> Traffic:
-    host = LocalSceneHost()
+    host = LocalHost()
     video = _Poorer(await host.open_video(str(path)), host, step, scale)
     counter = Tally(job.source_of(host, video, path.name))
     async for chunk in job.watch(host, video):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from beelens.core.ports import Frame, Outputs, SceneHost, Video
+from beelens.core.ports import Frame, Host, Outputs, Video
 from beelens.core.views import Size, letterbox
 from beelens.media.recordings import open_recording
 
@@ -43,19 +43,19 @@ async def _watch(video: Video, start: float, at: Sequence[float]) -> Watched:
         await video.close()
 
 
-async def watch(host: SceneHost, path: str, start: float, at: Sequence[float]) -> Watched:
+async def watch(host: Host, path: str, start: float, at: Sequence[float]) -> Watched:
     """A small video's frames from `start` on, and those near the times `at`."""
     return await _watch(await host.open_video(path), start, at)
 
 
 async def filmed(
-    host: SceneHost, paths: list[str], start: float, at: Sequence[float], fps: float | None = None
+    host: Host, paths: list[str], start: float, at: Sequence[float], fps: float | None = None
 ) -> Watched:
     """The same of a recording."""
     return await _watch(await open_recording(host, paths, fps), start, at)
 
 
-async def stacked(host: SceneHost, paths: Sequence[str], model: str, combiner: str = "") -> Outputs:
+async def stacked(host: Host, paths: Sequence[str], model: str, combiner: str = "") -> Outputs:
     """A model's outputs for whole pictures. With a `combiner`, for the first and their blend."""
     stack = []
     for path in paths:

@@ -5,7 +5,7 @@ import numpy as np
 from beelens.browser.bridge import Report
 from beelens.browser.records import Json
 from beelens.core.pipeline import in_order
-from beelens.core.ports import Frame, Outputs, SceneHost
+from beelens.core.ports import Frame, Host, Outputs
 from beelens.core.views import Size, View, letterbox
 from beelens.entrance import tracker
 from beelens.entrance.bees import Bees
@@ -13,25 +13,25 @@ from beelens.entrance.bees import Bees
 from . import looking
 
 
-async def take(host: SceneHost, report: Report[Json], path: str, views: list[View]) -> list[bytes]:
+async def take(host: Host, report: Report[Json], path: str, views: list[View]) -> list[bytes]:
     scene = await host.open_scene(path)
     return [(await scene.read(view)).tobytes() for view in views]
 
 
 async def infer(
-    host: SceneHost, report: Report[Json], path: str, model: str, views: list[View]
+    host: Host, report: Report[Json], path: str, model: str, views: list[View]
 ) -> list[Outputs]:
     return await (await host.open_scene(path)).run(model, views)
 
 
 async def stacked(
-    host: SceneHost, report: Report[Json], paths: list[str], model: str, combiner: str
+    host: Host, report: Report[Json], paths: list[str], model: str, combiner: str
 ) -> Outputs:
     return await looking.stacked(host, paths, model, combiner)
 
 
 async def watch(
-    host: SceneHost,
+    host: Host,
     report: Report[Json],
     paths: list[str],
     filmed: bool,
@@ -51,7 +51,7 @@ async def watch(
 
 
 async def follow(
-    host: SceneHost, report: Report[Json], frames: Json, size: Size, length: float, sure: float
+    host: Host, report: Report[Json], frames: Json, size: Size, length: float, sure: float
 ) -> list[bytes]:
     """The chunks that come of poses, given as each frame's index, time and rows."""
     seen = (tracker.Sighting(n, time, Bees.from_rows(np.array(r, float))) for n, time, r in frames)
@@ -59,7 +59,7 @@ async def follow(
 
 
 async def one_pass(
-    host: SceneHost, report: Report[Json], path: str, model: str, size: Size, limit: int
+    host: Host, report: Report[Json], path: str, model: str, size: Size, limit: int
 ) -> int:
     """A model on the letterbox of each frame, up to `limit` of them. Gives their number."""
     video = await host.open_video(path)

@@ -11,7 +11,7 @@ from beelens.cli import main
 from beelens.core.errors import InputError
 from beelens.core.job import Task
 from beelens.native import batch
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 
 ROOT = Path(__file__).parents[2]
 
@@ -99,10 +99,10 @@ def test_wings_skips_finished_pictures(sheet, tmp_path, monkeypatch, options, me
     sheet("in/a.png", 2)
     sheet("in/b.png", 1)
     assert main(command) == 0
-    before, real = (tmp_path / "out/wings.csv").read_bytes(), LocalSceneHost.open
+    before, real = (tmp_path / "out/wings.csv").read_bytes(), LocalHost.open
     os.utime(tmp_path / "in/b.png", (0, 0))
     monkeypatch.setattr(
-        LocalSceneHost,
+        LocalHost,
         "open",
         lambda host, path: opened.append(Path(path).name) or real(host, path),
     )

@@ -2,6 +2,7 @@ import csv
 import json
 import shutil
 from contextlib import aclosing
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -14,7 +15,7 @@ from beelens.entrance import job
 from beelens.entrance.chunk import Chunk
 from beelens.native.local import run
 from beelens.native.models import shipped_releases
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from bench.traffic import film
 from tests.core import flights
 from training.entrance import drawn, pasting
@@ -63,7 +64,7 @@ def test_a_video_gives_its_traffic_and_an_annotated_copy(video, tmp_path, capsys
     events = [(e["direction"], float(e["time"])) for e in rows(tmp_path / "events.csv")]
     true = [("out", 0.5), ("in", 2.8), ("out", 3.5), ("in", 3.8), ("in", 5.8), ("in", 6.8)]
     assert events == [(way, pytest.approx(time, abs=0.15)) for way, time in true]
-    assert summary(tmp_path)["model_sha256"] == LocalSceneHost().release("pose").sha256
+    assert summary(tmp_path)["model_sha256"] == LocalHost().release("pose").sha256
     boxes = np.loadtxt(tmp_path / "tracks.txt", delimiter=",")
     assert [int(bee["frame"]) + 1 for bee in rows(tmp_path / "bees.csv")] == boxes[:, 0].tolist()
     with av.open(str(tmp_path / "files/hive.mp4/annotated.mp4")) as annotated:
@@ -75,7 +76,7 @@ def test_a_video_gives_its_traffic_and_an_annotated_copy(video, tmp_path, capsys
 
 def test_a_stopped_run_resumes_to_the_same_tracks(video):
     async def watch(after=None, count=9):
-        host, chunks = LocalSceneHost(), []
+        host, chunks = LocalHost(), []
         async with aclosing(job.watch(host, await host.open_video(str(video)), after)) as coming:
             async for chunk in coming:
                 chunks.append(chunk.to_bytes())
@@ -159,6 +160,27 @@ def test_zones_that_are_given_back_stay_and_only_the_count_is_redone(video, tmp_
         assert "Skipped" in capsys.readouterr().out
     assert not (out / "entrance.jpg").exists()
     entrance(out, video, "--entrance", 5000, 5000, 10, 10, code=2)
+
+
+def test_a_hive_keeps_its_calibration_for_its_later_recordings(tmp_path, monkeypatch):
+    real, given = job.watch, []
+
+    async def watch(host, video, after, known):
+        given.append((video.created[:10], known and known.bees))
+        async for chunk in real(host, video, after, known=known):
+            # The day of the month stands for what the teacher saw.
+            bees = 100 + int(video.created[8:10])
+            yield replace(chunk, calibration=replace(chunk.calibration, bees=bees, trusted=True))
+
+    monkeypatch.setattr(job, "watch", watch)
+    board = drawn.board(0, 1, 40, (120, 160))[0]
+    for run_of in ({"north": 1, "north/videos": 2}, {"north": 3, "south": 4}):
+        paths = [tmp_path / hive / f"2026-06-0{day}_12-00-00.mp4" for hive, day in run_of.items()]
+        for path, day in zip(paths, run_of.values(), strict=True):
+            path.parent.mkdir(exist_ok=True)
+            film.save(path, (np.roll(board, day + n, 1) for n in range(3)), 3)
+        api.survey_entrance(paths, tmp_path / "out")
+    assert [known for _, known in sorted(given)] == [None, 101, 101, None]
 
 
 def test_clips_are_one_recording_that_goes_on_where_it_stopped(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from beelens.entrance import find
 from beelens.native.local import run
 from beelens.native.models import Model, shipped_releases
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from bench.entrance import accuracy
 from training.entrance import data as photos
 from training.entrance import drawn, metrics, product, surfaces
@@ -14,7 +14,7 @@ from training.entrance.samples import Samples
 
 @pytest.fixture(scope="module")
 def host():
-    return LocalSceneHost()
+    return LocalHost()
 
 
 @pytest.fixture(scope="module")

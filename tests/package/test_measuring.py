@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from beelens.api import measure_wings
 from beelens.core.geometry import distances, transform
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from beelens.wings import job
 from beelens.wings.anatomy import lab_px
 from training.wings import drawing, samples
@@ -148,5 +148,5 @@ def test_a_table_dropped_again_with_its_picture_adds_no_wing(sheet, tmp_path):
         readings.append((reading.wings, reading.problem))
 
     paths = [(tmp_path / "wings.tps").as_posix(), scan.as_posix()]
-    in_a_loop(job.run(LocalSceneHost(), paths, report, done=frozenset(paths[1:])))
+    in_a_loop(job.run(LocalHost(), paths, report, done=frozenset(paths[1:])))
     assert readings == [([], job.PICTURES_DONE)]

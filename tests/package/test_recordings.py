@@ -14,13 +14,13 @@ from beelens.media import h264
 from beelens.media.folders import with_suffix
 from beelens.media.footage import VIDEOS
 from beelens.media.recordings import find_recordings, open_recording
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from parity.inside.looking import filmed
 from parity.recordings import CASES, FILM
 from parity.scenes import finish
 from parity.videos import COUNT, Saving, cut_off
 
-HOST = LocalSceneHost()
+HOST = LocalHost()
 
 
 def found(paths, fps=None):

@@ -14,7 +14,7 @@ from beelens.core.views import Region, View, letterbox
 from beelens.entrance.native.contract import Entrance
 from beelens.media import footage
 from beelens.native import files, views
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from parity import videos
 from parity.files import EXACT
 from parity.scenes import finish, watched
@@ -96,7 +96,7 @@ def test_a_tag_that_is_not_utf_8_does_no_harm(tmp_path):
 )
 def test_a_picture_is_in_colour_and_as_displayed(tmp_path, name):
     (tmp_path / name).write_bytes(EXACT[name](Image.fromarray(FILM[0])))
-    scene = finish(LocalSceneHost().open_scene(str(tmp_path / name)))
+    scene = finish(LocalHost().open_scene(str(tmp_path / name)))
     assert gap(finish(scene.read(letterbox(scene.size, scene.size)[0])), FILM[0]) < 3
 
 
@@ -106,7 +106,7 @@ def test_a_colour_view_is_the_grey_one_for_each_channel():
     turned = View.through(Region(2, 4, 120, 80, 2), (50, 33), (64, 48), pose, inverted=True)
     for view in (letterbox((130, 90), (64, 64))[0], turned):
         planes = [views.take(Image.fromarray(rgb[..., n]), view) for n in range(3)]
-        assert (finish(LocalSceneHost().wrap(rgb).read(view)) == np.stack(planes, -1)).all()
+        assert (finish(LocalHost().wrap(rgb).read(view)) == np.stack(planes, -1)).all()
 
 
 def test_a_folder_gives_the_suffixes_asked_for(tmp_path):

@@ -11,7 +11,7 @@ from pillow_heif import register_heif_opener
 
 from beelens.flowers.recordings import discover
 from beelens.media import clock
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from parity.scenes import finish
 from tests.core.media_builders import Memory, at, jpeg
 
@@ -178,7 +178,7 @@ def test_cutting_copying_and_shuffling_change_nothing(cuts, copied, random):
 @pytest.mark.parametrize("end", ["jpg", "webp", "tif", "png", "heic"])
 def test_real_files_tell_their_times(tmp_path, end):
     register_heif_opener()
-    host, noise = LocalSceneHost(), np.random.default_rng(0).integers(0, 256, (160, 160, 3), "u1")
+    host, noise = LocalHost(), np.random.default_rng(0).integers(0, 256, (160, 160, 3), "u1")
     for n in range(2):
         exif = Image.Exif()
         exif.get_ifd(0x8769)[0x9003] = f"{at(2 * n):%Y:%m:%d %H:%M:%S}"

@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import Any, TypeVar
 
 from beelens.core.ports import Scene
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 from training.raster import Raster
 from training.task import Predict
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 Step = Callable[[Scene], Coroutine[Any, Any, T]]
 
 
-class _Host(LocalSceneHost):
+class _Host(LocalHost):
     def __init__(self, predict: Predict) -> None:
         super().__init__()
         self._predict = predict

@@ -1,9 +1,10 @@
 """The entrance job, as the runner takes it: pictures and recordings of any number of hives."""
 
+import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +13,9 @@ import numpy as np
 from beelens.core.errors import InputError
 from beelens.core.job import Done, Output, Report, Run, Task
 from beelens.core.messages import restored, stored
-from beelens.entrance import job, overlay
+from beelens.entrance import job, overlay, teacher
 from beelens.entrance.bees import Bees
+from beelens.entrance.calibration import Calibration
 from beelens.entrance.formats import poses_csv, summary_json, traffic_csv, zones_json
 from beelens.entrance.formats.summary_json import Summary
 from beelens.entrance.native import annotate
@@ -25,10 +27,10 @@ from beelens.entrance.source import Source
 from beelens.entrance.surges import Day, History
 from beelens.entrance.zones import Layout
 from beelens.media import folders, footage, identity, recordings
-from beelens.native import local
+from beelens.native import files, local
 from beelens.native.scenes import host_with
 
-STEMS = (job.MODEL, "ramp")
+STEMS = (job.MODEL, "ramp", teacher.MODEL)
 # Inside the output folder, each picture and recording has a folder here.
 EACH = "files"
 _TRACKS, _FOUND, _DRAWN = "tracks.bin", "found.json", "annotated.jpg"
@@ -56,17 +58,24 @@ class _Input:
     hive: str | None = None
     started: str | None = None
     fps: float | None = None
+    # Where the hive's calibration is kept, and whether this is the recording that sets it.
+    calibration: Path | None = None
+    first: bool = False
 
 
 async def _find(task: Task[_Input], folder: Path, report: Report) -> dict[str, object]:
-    host, paths = host_with(task.subject.model, STEMS), [path.as_posix() for path in task.inputs]
-    if task.subject.hive is not None:
+    given, paths = task.subject, [path.as_posix() for path in task.inputs]
+    host = host_with(given.model, STEMS)
+    if kept := given.calibration:
+        known = Calibration.of(json.loads(kept.read_bytes())) if kept.exists() else None
         with (folder / _TRACKS).open("a+b") as file:
-            origin = await track(host, paths, task.subject.fps, Chunks(file), report)
-        return {
-            "source": vars(origin.source),
-            "said": [*map(stored, [origin.problem, *origin.notes])],
-        }
+            origin = await track(host, paths, given.fps, Chunks(file), report, known=known)
+            last = Chunks(file).last()
+        latest = last.calibration if last else None
+        if latest and latest.well_founded and (given.first or not known):
+            files.write(kept, json.dumps(asdict(latest)).encode())
+        said = [*map(stored, [origin.problem, *origin.notes])]
+        return {"source": vars(origin.source), "said": said}
     scene = await host.open_scene(paths[0])
     still = await job.study(host, scene)
     drawing = overlay.with_rose(overlay.of_still(still.bees, still.ramp, still.size), still)
@@ -155,10 +164,17 @@ class Entrance:
         names, tasks = folders.short_names([*keys, *(r.paths[0] for r in found)]), []
         for path, key in keys.items():
             tasks.append(Task(key, (Path(path),), _Input(names[path], self.model), repr(models)))
-        for r in self._fitting(found, run):
-            given = _Input(names[r.paths[0]], self.model, r.site, r.started, self.fps)
-            settings = repr([models, r.clips[0].speed])
-            tasks.append(Task(r.id, tuple(map(Path, r.paths)), given, settings, resumes=True))
+        hives: set[str] = set()
+        for r in sorted(self._fitting(found, run), key=lambda r: r.started or ""):
+            first, key = r.site not in hives, hashlib.sha256(ascii(r.site).encode()).hexdigest()
+            kept = run.store / "hives" / f"{key[:16]}.json"
+            hives.add(r.site)
+            if run.again:
+                kept.unlink(missing_ok=True)
+            given = _Input(names[r.paths[0]], self.model, r.site, r.started, self.fps, kept, first)
+            # A hive's later recordings wait for its calibration.
+            wave, settings = int(not (first or kept.exists())), repr([models, r.clips[0].speed])
+            tasks.append(Task(r.id, tuple(map(Path, r.paths)), given, settings, True, wave))
         return sorted(tasks, key=lambda task: folders.natural_order(task.inputs[0].as_posix()))
 
     @staticmethod

@@ -16,6 +16,7 @@ from beelens.core.job import Output, Report
 from beelens.core.messages import Message
 from beelens.core.ports import Video
 from beelens.entrance import job
+from beelens.entrance.calibration import Calibration
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.native import annotate
 from beelens.entrance.outputs import OF_CHUNKS, OF_TRAFFIC, Counted
@@ -25,7 +26,7 @@ from beelens.entrance.zones import Layout
 from beelens.media.recordings import open_recording
 from beelens.native import files, local
 from beelens.native.results import Folder
-from beelens.native.scenes import LocalSceneHost
+from beelens.native.scenes import LocalHost
 
 T = TypeVar("T")
 JOB, PICTURE = "entrance", "entrance.jpg"
@@ -63,11 +64,15 @@ class Chunks:
     def __iter__(self) -> Iterator[Chunk]:
         return (self._read(*span) for span in self._spans())
 
+    def last(self) -> Chunk | None:
+        spans = list(self._spans())
+        return self._read(*spans[-1]) if spans else None
+
     def rewind(self) -> Chunk | None:
         """The chunk to go on from. The last two go: they may have been settled at the end."""
         spans = list(self._spans())[:-2]
         self._file.truncate(sum(spans[-1]) if spans else 0)
-        return self._read(*spans[-1]) if spans else None
+        return self.last()
 
 
 @dataclass(frozen=True)
@@ -105,7 +110,7 @@ class Recording:
 
     def _on_video(self, work: Callable[[Video], Awaitable[T]]) -> T:
         async def opened() -> T:
-            video = await open_recording(LocalSceneHost(), self._origin.clips, self._origin.fps)
+            video = await open_recording(LocalHost(), self._origin.clips, self._origin.fps)
             try:
                 return await work(video)
             finally:
@@ -143,18 +148,19 @@ class Recording:
 
 
 async def track(
-    host: LocalSceneHost,
+    host: LocalHost,
     clips: Sequence[str],
     fps: float | None,
     chunks: Chunks,
     report: Report,
     layout: Layout | None = None,
+    known: Calibration | None = None,
 ) -> Origin:
     """Adds the video's tracks to those in `chunks`."""
     video = await open_recording(host, clips, fps)
     try:
         (layout or Layout()).check(video.size)
-        async with aclosing(job.watch(host, video, chunks.rewind())) as coming:
+        async with aclosing(job.watch(host, video, chunks.rewind(), known=known)) as coming:
             async for chunk in coming:
                 chunks.add(chunk)
                 report(min(1, chunk.end / (video.duration or chunk.end or 1)))
