@@ -17,6 +17,7 @@ from beelens.native.local import run
 from beelens.native.models import shipped_releases
 from beelens.native.scenes import LocalHost
 from bench.traffic import film
+from tests.browser import hive
 from tests.core import flights
 from training.entrance import drawn, pasting
 
@@ -56,6 +57,12 @@ def drawn_hive(path):
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
     return drawn_hive(tmp_path_factory.mktemp("video") / "hive.mp4")
+
+
+@pytest.fixture(scope="module")
+def stand_ins(tmp_path_factory):
+    """Quick models, for tests of what is done with a video and not of what is seen in it."""
+    return hive.stand_ins(tmp_path_factory.mktemp("models"))
 
 
 def test_a_video_gives_its_traffic_and_an_annotated_copy(video, tmp_path, capsys):
@@ -148,21 +155,31 @@ def test_several_videos_share_the_tables(video, tmp_path):
     assert (tmp_path / "out/files/second.mp4/tracks.txt").exists()
 
 
-def test_zones_that_are_given_back_stay_and_only_the_count_is_redone(video, tmp_path, capsys):
+def test_zones_that_are_given_back_stay_and_only_the_count_is_redone(stand_ins, tmp_path, capsys):
+    video = film.save(tmp_path / "hive.mp4", hive.film(1)[0][:40], hive.RATE)
     other, out = tmp_path / "second.mp4", tmp_path / "e"
     other.write_bytes(video.read_bytes() + b"\0\0\0\x08free")
-    entrance(out, video)
-    assert Image.open(out / "entrance.jpg").size == flights.SIZE
+    entrance(out, video, "--model", stand_ins)
+    assert Image.open(out / "entrance.jpg").size == hive.SIZE
     for zones in (out / "zones.json", out / "files/hive.mp4/zones.json"):
         zones.write_text(text := json.dumps({"entrance": [[0, 0], [9, 0], [9, 9], [0, 9]]}))
-        entrance(out, video, other, "--zones", zones, *["--annotate"] * (zones.parent != out))
+        entrance(
+            out,
+            video,
+            other,
+            "--model",
+            stand_ins,
+            "--zones",
+            zones,
+            *["--annotate"] * (zones.parent != out),
+        )
         assert (zones.read_text(), summary(out)["in"]) == (text, 0)
         assert "Skipped" in capsys.readouterr().out
     assert not (out / "entrance.jpg").exists()
     entrance(out, video, "--entrance", 5000, 5000, 10, 10, code=2)
 
 
-def test_a_hive_keeps_its_calibration_for_its_later_recordings(tmp_path, monkeypatch):
+def test_a_hive_keeps_its_calibration_for_its_later_recordings(stand_ins, tmp_path, monkeypatch):
     real, given = job.watch, []
 
     async def watch(host, video, after, known):
@@ -173,18 +190,18 @@ def test_a_hive_keeps_its_calibration_for_its_later_recordings(tmp_path, monkeyp
             yield replace(chunk, calibration=replace(chunk.calibration, bees=bees, trusted=True))
 
     monkeypatch.setattr(job, "watch", watch)
-    board = drawn.board(0, 1, 40, (120, 160))[0]
+    board = np.asarray(hive.picture({0: (80, 120)}))
     for run_of in ({"north": 1, "north/videos": 2}, {"north": 3, "south": 4}):
-        paths = [tmp_path / hive / f"2026-06-0{day}_12-00-00.mp4" for hive, day in run_of.items()]
+        paths = [tmp_path / site / f"2026-06-0{day}_12-00-00.mp4" for site, day in run_of.items()]
         for path, day in zip(paths, run_of.values(), strict=True):
             path.parent.mkdir(exist_ok=True)
             film.save(path, (np.roll(board, day + n, 1) for n in range(3)), 3)
-        api.survey_entrance(paths, tmp_path / "out")
+        api.survey_entrance(paths, tmp_path / "out", model=stand_ins)
     assert [known for _, known in sorted(given)] == [None, 101, 101, None]
 
 
-def test_clips_are_one_recording_that_goes_on_where_it_stopped(tmp_path, monkeypatch):
-    board = drawn.board(0, 0, 40, (120, 160))[0]
+def test_clips_are_one_recording_that_goes_on_where_it_stopped(stand_ins, tmp_path, monkeypatch):
+    board = np.asarray(hive.picture({0: (80, 120)}).resize((160, 120)))
     grain = np.random.default_rng(0).integers(0, 8, (120, 120, 160, 1), np.uint8)
     out, real, resumed = tmp_path / "out", job.watch, []
 
@@ -196,8 +213,8 @@ def test_clips_are_one_recording_that_goes_on_where_it_stopped(tmp_path, monkeyp
     for day, second in ((1, "00"), (1, "20"), (2, "00")):
         path = tmp_path / f"in/north/2026-06-0{day}/2026-06-0{day}_12-00-{second}.mp4"
         path.parent.mkdir(parents=True, exist_ok=True)
-        film.save(path, (board // 2 + g for g in np.roll(grain, len(resumed), 0)[:60]), 3)
-        season = api.survey_entrance(tmp_path / "in", out)
+        film.save(path, (board // 8 * 7 + g for g in np.roll(grain, len(resumed), 0)[:60]), 3)
+        season = api.survey_entrance(tmp_path / "in", out, model=stand_ins)
     assert resumed == [None, 12, None]
     assert list(season.hives.values()) == ["north", "north"]
     assert [(m["clock"][:19], round(float(m["seconds"]))) for m in rows(out / "minutes.csv")] == [
