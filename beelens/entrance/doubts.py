@@ -1,7 +1,7 @@
 """How far a count may be off, by the tracks that were lost near the entrance and the frame rate."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -23,6 +23,9 @@ FALSE = 0.05
 # A bee that takes off at the opening is gone in a few frames. The share missed for that is taken as
 # (this / frames a second) ** 1.5: 30% at 15, which covers the white board's exits, and 11% at 30.
 FEW_FRAMES = 6.7
+# A minute has no count if so many tracks begin or end near the entrance without a passage, and so
+# many for each passage.
+MANY_LOST, LOST_PER_PASSAGE = 20, 8
 
 
 class Doubts:
@@ -36,10 +39,15 @@ class Doubts:
         maybe = near & ~broken & (far[:, ::-1] > far + passages.AWAY)
         fewer = np.where(passed, DOUBTFUL * (broken | near[:, ::-1]), MAKES_UP * near)
         more = np.where(maybe, DOUBTFUL, HIDES * near)
+        self._lost = Counter((tracks["time"][near] // 60).tolist())
         self._sums: dict[tuple[int, str], complex] = defaultdict(complex)
         for row, end in zip(*np.nonzero(fewer + more), strict=True):
             key = int(tracks["time"][row, end] // 60), passages.WAYS[end]
             self._sums[key] += complex(fewer[row, end], more[row, end])
+
+    def lost(self, minute: int, count: int) -> bool:
+        """Whether the bees at the entrance were followed too poorly for any count."""
+        return self._lost[minute] >= max(MANY_LOST, LOST_PER_PASSAGE * count)
 
     def around(self, count: int, minute: int, direction: str, fps: float) -> tuple[int, int]:
         """The least and the most bees that a minute's count may stand for."""

@@ -21,7 +21,7 @@ from beelens.entrance.zones import Event
 MIN_FPS, MIN_LENGTH = 12, 20
 # The reasons for a gap, besides those of `visibility`.
 UNOBSERVED, SLOW, SMALL = "not observed", "too few frames", "bees too small"
-NO_ENTRANCE = "no entrance"
+NO_ENTRANCE, LOST = "no entrance", "bees not followed"
 RANGES = "in_low", "in_high", "out_low", "out_high"
 
 
@@ -165,10 +165,10 @@ def counted(
         if event.kind != "pollen" or event.direction == "in":
             counts[int(event.time // 60), event.kind] += 1
     for number, minute in enumerate(minutes):
-        if minute.gap:
-            yield minute
-            continue
         entered, left = counts[number, "in"], counts[number, "out"]
+        if minute.gap or doubts.lost(number, entered + left):
+            yield replace(minute, gap=minute.gap or LOST)
+            continue
         fps = minute.fps or MIN_FPS
         ends = *doubts.around(entered, number, "in", fps), *doubts.around(left, number, "out", fps)
         pollen, drones = (counts[number, k] if k in kinds else None for k in ("pollen", "drone"))

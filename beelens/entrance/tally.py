@@ -12,7 +12,7 @@ from beelens.entrance.chunk import Chunk, Mask, Points
 from beelens.entrance.doubts import Doubts
 from beelens.entrance.fixtures import Fixtures, Rests, Spots
 from beelens.entrance.links import LOOK_BACK
-from beelens.entrance.minutes import MIN_LENGTH, NO_ENTRANCE, Minute, Minutes
+from beelens.entrance.minutes import LOST, MIN_LENGTH, NO_ENTRANCE, Minute, Minutes
 from beelens.entrance.openings import Openings
 from beelens.entrance.propose import propose
 from beelens.entrance.source import Source
@@ -175,7 +175,8 @@ class Tally:
         events = [
             event
             for event in events
-            if table[int(event.time // 60)].gap in ("", NO_ENTRANCE)
+            if table[int(event.time // 60)].gap
+            in (("", NO_ENTRANCE, LOST) if event.zone else ("",))
             and bisect_left(unseen, event.time) % 2 == 0
         ]
         first, last = watched[0] if watched else (0, 0)

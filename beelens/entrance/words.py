@@ -14,6 +14,7 @@ WHAT_TO_CHANGE = {
     minutes.SLOW: Message("entrance.slow", fps=minutes.MIN_FPS),
     minutes.SMALL: Message("entrance.small", length=minutes.MIN_LENGTH),
     minutes.NO_ENTRANCE: Message("entrance.no-entrance"),
+    minutes.LOST: Message("entrance.lost"),
     visibility.DARK: Message("entrance.dark"),
     visibility.FOGGED: Message("entrance.fogged"),
     visibility.BLOCKED: Message("entrance.blocked"),

@@ -20,8 +20,8 @@ VIDEOS = "evaluate/entrance/videos"
 # Seconds by which a passage may lie outside the logged stay at the entrance.
 SLACK = 0.5
 # In shadows.h264 the pale sheet begins at this row. There a bee's darkest pixels are under this
-# share of the sheet's grey, and a shadow's over it: of 300 tracks, none lay within 0.05 of it.
-SHEET, SHADOW = 250, 0.35
+# share of the sheet's grey, and a shadow's over it: of 150 tracks, none lay within 0.05 of it.
+SHEET, SHADOW = 250, 0.15
 
 
 def _rows(name: str) -> list[dict[str, str]]:

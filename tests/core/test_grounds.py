@@ -11,6 +11,7 @@ import pytest
 
 from beelens.core.errors import InputError
 from beelens.entrance import minutes, overlay, thumbnails, visibility, words
+from beelens.entrance.calibration import Calibration
 from beelens.entrance.chunk import Chunk
 from beelens.entrance.formats import summary_json, traffic_csv
 from beelens.entrance.ramp import Ramp
@@ -222,3 +223,17 @@ def test_the_report_draws_the_entrance_where_the_shown_frame_has_it():
     svg = ElementTree.fromstring(charts.frame(traffic, b"jpeg", drawing))
     assert svg.find(".//image").get("href") == "data:image/jpeg;base64,anBlZw=="
     assert len(svg.findall(".//polyline")) == 2 * len(TRAFFIC) + 1
+
+
+def test_bees_that_keep_being_lost_at_the_entrance_give_no_count():
+    glimpses = [path((n, 4 + n * 4 % 9, 1.6), (n + 0.3, 4 + n * 4 % 9, 1.7)) for n in range(1, 14)]
+    traffic = count([returns(3, 12), *glimpses], 15)
+    assert (traffic.entered, traffic.events, traffic.minutes[0].gap) == (None, [], minutes.LOST)
+    assert count([*TRAFFIC, *glimpses], 15).entered is not None
+
+
+def test_where_the_two_models_disagree_there_is_no_count():
+    doubted = Calibration("", LENGTH, (), 20, False, ())
+    *first, last = filmed(on(HIVE))
+    traffic = tally([*(replace(c, calibration=doubted) for c in first), last], Layout(DOOR)).count()
+    assert (traffic.entered, traffic.hidden[0].reason) == (2, visibility.UNRECOGNISED)
