@@ -30,8 +30,8 @@ IN_PICTURE = 1.5
 # An entrance mostly runs along a side of the ramp, or without one along a side of the picture.
 SQUARE_ON = 1.15
 # A proposal is well supported by so many passages, if they are this share of all ends by weight.
-# Two places that are equally likely have half each. Right proposals had 0.73 or more on the white
-# board and the invented colonies, and wrong ones under 0.3 on the other real videos.
+# Two places that are equally likely have half each. Right proposals had 0.66 or more on the white
+# board and the invented colonies, and wrong ones under 0.45 on the other real videos.
 LEAST_PASSAGES, LEAST_SHARE = 4, 0.62
 # What the end of a track that goes nowhere weighs against it. Many mean that bees are not followed.
 STRAY = 0.1

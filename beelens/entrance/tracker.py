@@ -24,6 +24,8 @@ CHUNK_SECONDS = 4
 LOOK_AHEAD = links.LOOK_BACK + 0.25
 # A track needs so many sure sightings, and this share of all. Fewer is a screw or a shadow.
 LEAST_SURE, LEAST_SURE_SHARE = 2, 0.2
+# Unless one scores this much above sure, it needs this share. Chosen on the video with shadows.
+OUTSTANDING, FAINT_SHARE = 0.3, 0.6
 # So many ends of tracks are remembered. With only a few, the frames at hand are linked twice, the
 # first time to find more.
 DOORS, FEW_DOORS = 150, 60
@@ -130,7 +132,9 @@ class Tracker:
         """Each sighting's track, or 0, and the highest number given out."""
         at, count = root.astype(np.intp), len(root)
         sure = np.bincount(at, score >= self._sure, count)
-        proven = sure >= np.maximum(LEAST_SURE, LEAST_SURE_SHARE * np.bincount(at, None, count))
+        outstanding = np.bincount(at, score >= self._sure + OUTSTANDING, count) > 0
+        share = np.where(outstanding, LEAST_SURE_SHARE, FAINT_SHARE)
+        proven = sure >= np.maximum(LEAST_SURE, share * np.bincount(at, None, count))
         new = np.flatnonzero(proven & due)
         last_track = self._last.last_track if self._last else 0
         numbers = np.concatenate([settled, np.zeros(count - len(settled), np.int64)])

@@ -4,6 +4,7 @@ import cmath
 import json
 import random
 from dataclasses import replace
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -237,3 +238,12 @@ def test_where_the_two_models_disagree_there_is_no_count():
     *first, last = filmed(on(HIVE))
     traffic = tally([*(replace(c, calibration=doubted) for c in first), last], Layout(DOOR)).count()
     assert (traffic.entered, traffic.hidden[0].reason) == (2, visibility.UNRECOGNISED)
+
+
+def test_a_shadow_that_is_only_now_and_then_taken_for_a_bee_has_no_track():
+    way = [(1 + n / 3, 2 + n, 8) for n in range(8)]
+    shadow = [
+        path((a[0] + 0.01, *a[1:]), b, score=0.35 if n % 3 else 0.6)
+        for n, (a, b) in enumerate(pairwise(way))
+    ]
+    assert len(count([*shadow, returns(1, 12)], 4).tracks) == 1
