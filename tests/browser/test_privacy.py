@@ -18,6 +18,14 @@ ACTIVATED = """async () => {
 }"""
 
 
+def refusing(endings):
+    class Patchy(site.Handler):
+        def do_GET(self):
+            self.send_error(503) if self.path.endswith(tuple(endings)) else super().do_GET()
+
+    return Patchy
+
+
 def test_offline_after_one_visit_without_a_job(context, sheet, tmp_path):
     with hosted() as address:
         app = App(context.new_page(), address)
@@ -54,6 +62,7 @@ def test_a_first_visit_only_fetches_the_site_and_within_18_mb(context, sheet):
         name: len(gzip.compress(path.read_bytes(), 6)) for name, path in site.contents().items()
     }
     assert sum(sizes[request.name] for request in first) <= 18e6
+    assert "models/teacher.onnx" in sizes.keys() - {request.name for request in first}
     assert sum(sizes.values()) <= 42e6
 
 
@@ -83,12 +92,7 @@ def test_the_page_says_what_is_not_stored_and_an_update_comes_whole(context, tmp
     served["index.html"].write_text(page, encoding="utf-8")
     served["sw.js"].write_text(worker, encoding="utf-8")
     refused = {"models/pose.onnx"}
-
-    class Patchy(site.Handler):
-        def do_GET(self):
-            self.send_error(503) if self.path.endswith(tuple(refused)) else super().do_GET()
-
-    with hosted(served, Patchy) as address:
+    with hosted(served, refusing(refused)) as address:
         app = App(context.new_page(), address).ready()
         expect(app.page.locator(".readiness")).to_contain_text("flowers are not stored yet")
         refused.clear()
@@ -105,6 +109,18 @@ def test_the_page_says_what_is_not_stored_and_an_update_comes_whole(context, tmp
     app = App(context.new_page(), address)
     assert app.page.title() == "New beelens"
     expect(app.page.locator(".readiness")).to_have_text("Ready, also offline")
+
+
+def test_the_page_says_so_until_the_teacher_is_stored(context, sheet):
+    refused = {"models/teacher.onnx"}
+    with hosted(handler=refusing(refused)) as address:
+        app = App(context.new_page(), address)
+        expect(app.page.locator(".readiness")).to_contain_text("The entrance job is not stored yet")
+        app.measure([sheet("Hive.jpg", 2)])
+        expect(app.page.locator(".report")).to_contain_text("2 of 2")
+        refused.clear()
+        app.page.evaluate("dispatchEvent(new Event('online'))")
+        expect(app.page.locator(".readiness")).to_have_text("Ready, also offline")
 
 
 def test_it_is_installable_and_uses_every_core(app):
