@@ -24,6 +24,7 @@ for path in Path("/mnt/0").glob("*.zip"):
         for name in old.namelist():
             member, data = name, old.read(name)
             if name.removesuffix(".py").removesuffix("/__init__").replace("/", ".") in sys.modules:
-                code = marshal.dumps(compile(data, name, "exec"))
+                # Without docstrings, which are a seventh of numpy's download.
+                code = marshal.dumps(compile(data, name, "exec", optimize=2))
                 member, data = f"{name}c", importlib.util.MAGIC_NUMBER + bytes(12) + code
             new.writestr(zipfile.ZipInfo(member), data, zipfile.ZIP_DEFLATED)

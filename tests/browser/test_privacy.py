@@ -45,11 +45,11 @@ def test_offline_after_one_visit_without_a_job(context, sheet, tmp_path):
 
 def test_a_first_visit_only_fetches_the_site_and_within_18_mb(context, sheet):
     handler, received = recording()
-    sent = []
+    sent, scan = [], sheet("Hive.jpg")
     context.on("request", lambda request: sent.append(request))
     with hosted(handler=handler) as address:
         app = App(context.new_page(), address)
-        app.measure([sheet("Hive.jpg")])
+        app.measure([scan])
         first = list(received)
         app.download("wings.csv")
         expect(app.page.get_by_text("Ready, also offline")).to_be_visible()
