@@ -80,7 +80,7 @@ def opened(context, address, backup, version, way):
                 other.goto(address)
                 other.wait_for_function("() => window.interrupted")
             assert dump(page, "images")["images"]
-    return App(page, address)
+    return App(page, address).ready()
 
 
 def assert_kept(app, backup):
