@@ -356,12 +356,14 @@ def test_a_hive_is_asked_for_its_entrance_once_and_again_when_the_view_is_anothe
     assert not any(stored(app, *TABLES).values())
 
 
-def test_clips_are_one_recording_that_counts_once_under_one_name(app, tmp_path):
+def test_clips_grow_one_recording_that_counts_once_under_one_name(app, tmp_path):
     page, asked = app.page, []
     first = short(tmp_path / "V001.mp4", 1, frames=SHORT[:75])
     second = short(tmp_path / "V002.mp4", 1, frames=SHORT[75:], second=3)
-    choose(app, second, first)
+    choose(app, first)
     confirm(app)
+    expect(counted(app)).to_contain_text("In 3 seconds")
+    choose(app, second, first)
     expect(counted(app)).to_contain_text("2 bees went in and 1 came out")
     page.locator(".traffic [data-time='4']").click()
     page.wait_for_function("() => document.querySelector('video').currentTime === 1")

@@ -3,9 +3,11 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { picked } from "../shell/drop";
 import { download, FileButton } from "../shell/files";
 import { useLive } from "../shell/hooks";
+import { complain } from "../shell/notices";
 import { go } from "../shell/route";
 import { db } from "../shell/store/db";
 import type { RecordingRow } from "../shell/store/entrance";
+import { fingerprint, sameFile } from "../shell/store/fingerprint";
 import { button } from "../shell/taps";
 import { take, takeFrame } from "./batch";
 import { LiveView } from "./CameraPage";
@@ -45,9 +47,15 @@ function Footage({ row, clips }: { row: RecordingRow; clips?: File[] }) {
     ) : null;
   }
   if (clips) return row.finished ? null : button("Go on counting", () => take(picked(clips)));
+  async function chosen(files: File[]) {
+    const prints = await Promise.all(files.map((file) => fingerprint(file.name, file)));
+    if (prints.some((print) => sameFile(print, row.fingerprint))) take(picked(files));
+    else
+      complain(`it is not the video that was counted, which is ${row.source.file}`, files[0].name);
+  }
   const what = row.clips.length > 1 ? `its ${row.clips.length} videos` : "the video";
   return (
-    <FileButton kind="many" onFiles={(files) => take(picked(files))}>
+    <FileButton kind="many" onFiles={chosen}>
       Choose {what} to {row.finished ? "play it" : "go on"}
     </FileButton>
   );
