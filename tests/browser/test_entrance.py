@@ -102,6 +102,17 @@ def confirm(app):
     app.press("Yes, count here")
 
 
+def redraw(app):
+    """Along the wall, with the corners tapped in any order."""
+    expect(app.page.locator(".question")).to_be_visible()
+    expect(app.page.locator("[data-state=running]")).to_have_count(0)
+    if app.page.get_by_text("Where is the entrance?").count():
+        app.press("Draw the entrance")
+    app.press("Redraw")
+    for corner in (20, 25), (300, 60), (300, 25), (20, 60):
+        tap(app.page, *corner)
+
+
 def name_colony(app, name):
     app.go("entrance")
     app.page.get_by_label("Colony").fill(name)
@@ -227,9 +238,10 @@ def test_a_run_whose_tab_is_closed_goes_on_from_what_it_saved(app, tmp_path):
     frames, entered, left = hive.film(30)
     long = videos.Saving().save(tmp_path / "long.mp4", frames, hive.RATE)
     choose(app, long)
-    app.press("Yes, count here")
-    expect(app.page.locator(".answer")).to_contain_text("second")
+    expect(app.page.locator(".question")).to_be_visible()
     app.page.reload()
+    redraw(app)
+    confirm(app)
     expect(app.page.locator(".note").first).to_contain_text("Counted up to")
     before = [part for part in stored(app, "parts")["parts"] if part["name"].startswith("chunk")]
     app.page.get_by_label("Choose the video to go on").set_input_files(long)
@@ -265,6 +277,7 @@ def test_the_live_camera_and_a_gap_while_no_frame_comes(app, folder):
     assert len({bee["track"] for bee in rows(app.download("bees.csv"))}) >= 3
     assert page.evaluate("window.awake") == 0
     assert {part["name"].partition("/")[0] for part in stored(app, "parts")["parts"]} == {
+        "calibration",
         "chunk",
         "picture",
         "summary",
@@ -326,11 +339,7 @@ def test_a_hive_is_asked_for_its_entrance_once_and_again_when_the_view_is_anothe
         return sorted(stored(app, "recordings")["recordings"], key=lambda r: r["source"]["started"])
 
     choose(app, short(tmp_path / "a.mp4", 1))
-    expect(page.get_by_text("Is this the entrance?")).to_be_visible()
-    app.press("Redraw")
-    for corner in (20, 25), (300, 60), (300, 25), (20, 60):
-        tap(page, *corner)
-    expect(page.locator("[data-state=running]")).to_have_count(0)
+    redraw(app)
     expect(page.locator("main")).not_to_contain_text("went in")
     assert by_day()[0]["entered"] is None
     app.press("Yes, count here")
@@ -361,6 +370,7 @@ def test_clips_grow_one_recording_that_counts_once_under_one_name(app, tmp_path)
     first = short(tmp_path / "V001.mp4", 1, frames=SHORT[:75])
     second = short(tmp_path / "V002.mp4", 1, frames=SHORT[75:], second=3)
     choose(app, first)
+    redraw(app)
     confirm(app)
     expect(counted(app)).to_contain_text("In 3 seconds")
     choose(app, second, first)
@@ -381,12 +391,18 @@ def test_clips_grow_one_recording_that_counts_once_under_one_name(app, tmp_path)
     assert (recording["entered"], recording["left"]) == (2, 1)
 
 
-def test_a_folder_for_each_hive_and_one_confirmation_for_all_its_days(app, tmp_path):
+def test_a_folder_for_each_hive_which_keeps_its_entrance_and_calibration(app, tmp_path):
+    def dimmed(frame):
+        return (0.96 * frame).astype(np.uint8)
+
     for name, day in ("east", 1), ("east", 2), ("west", 3):
-        short(tmp_path / name / f"{day}.mp4", day)
+        short(tmp_path / name / f"{day}.mp4", day, dimmed if day == 2 else np.asarray)
     app.page.get_by_label("Choose a folder").set_input_files(tmp_path)
     expect(app.page.get_by_role("link", name="west", exact=True)).to_be_visible()
     expect(app.page.locator("[data-state=running]")).to_have_count(0)
+    # The first days look the same, and the dimmer one took its hive's calibration as it was.
+    east, west = (p["bytes"] for p in stored(app, "parts")["parts"] if p["name"] == "calibration")
+    assert east == west
     app.page.get_by_role("link", name="east", exact=True).click()
     app.page.get_by_role("link", name="2 Jun 2026").click()
     confirm(app)

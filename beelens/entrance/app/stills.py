@@ -65,12 +65,9 @@ async def _study(host: BrowserHost, scene: Scene) -> Studied:
         still, picture = await job.study(host, scene), await picture_of(host, scene)
     finally:
         scene.close()
-    # A record holds kinds as yes or no, and nothing for those that the model cannot tell.
-    drone, pollen = (
-        (odds >= find.KINDS[kind]).astype(float) if kind in find.KINDS else odds * np.nan
-        for kind, odds in (("drone", still.bees.drone), ("pollen", still.bees.pollen))
-    )
-    bees = replace(still.bees, drone=drone, pollen=pollen).rows
+    # A record holds kinds as yes or no. Only the user can say that a bee is a drone.
+    pollen = (still.bees.pollen >= find.KINDS["pollen"]).astype(float)
+    bees = replace(still.bees, drone=np.full(len(pollen), np.nan), pollen=pollen).rows
     return Studied(
         still.size, still.model, bees, still.ramp.corners if still.ramp else None, picture
     )

@@ -10,7 +10,6 @@ const COLUMNS = {
   entered: "In",
   left: "Out",
   pollen: "With pollen",
-  drones: "Drones",
   present: "In view",
   still: "Standing",
 } as const;

@@ -14,6 +14,8 @@ import { type Progress, watch } from "./watching";
 const BITS_PER_SECOND = 5e6;
 /** So much of a film is lost with the page. */
 const PIECE_MS = 2000;
+/** A count ends at its next frame, and a calibration needs several. This ends it if none comes. */
+const WIND_UP_MS = 15_000;
 const KINDS = ["video/mp4;codecs=avc1", "video/webm"];
 
 export const filming = signal<{ camera: Camera; name: string; stop(): void } | null>(null);
@@ -75,28 +77,28 @@ export const film = (camera: Camera, colony = chosenColony.value) =>
 /** `row` is a recording to go on with. */
 export async function countLive(camera: Camera, row?: RecordingRow): Promise<void> {
   const colony = row ? ((await db.colonies.get(row.colonyId))?.name ?? "") : chosenColony.value;
-  let films = false;
-  const filmInstead = () => {
-    films = true;
-    camera.hangUp();
-  };
+  const instead = new AbortController();
   const offer = (
     <div class="banner row" role="alert">
       <p>
         Too few frames a second reach the count, so this time is a gap. The device is too slow, or
         the light too dim.
       </p>
-      <button type="button" class="primary" onClick={filmInstead}>
+      <button type="button" class="primary" onClick={() => instead.abort()}>
         Record now, count afterwards
       </button>
     </div>
   );
   await enqueue("Counting", (task) => {
-    task.signal.addEventListener("abort", () => camera.hangUp());
+    const signal = AbortSignal.any([task.signal, instead.signal]);
+    signal.addEventListener("abort", () => setTimeout(() => camera.hangUp(), WIND_UP_MS));
     const onStored = (id: string) => go("entrance", "recording", id);
     const onProgress = ({ slow }: Progress) => task.show({ extra: slow && offer });
-    return watch({ name: "Camera", colony, clips: [], camera, row, onStored, onProgress }, task);
+    return watch(
+      { name: "Camera", colony, clips: [], camera, row, onStored, onProgress },
+      { ...task, signal },
+    );
   });
-  if (films) film(camera, colony);
+  if (instead.signal.aborted) film(camera, colony);
   else camera.stop();
 }
