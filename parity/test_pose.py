@@ -1,4 +1,4 @@
-"""The pose and ramp models in torch, onnxruntime and onnxruntime-web."""
+"""The entrance's models in torch, onnxruntime and onnxruntime-web."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from PIL import Image
 from beelens.core.views import letterbox
 from beelens.native.models import Model, shipped_releases
 from parity.compare import ParityError, close, encoded
-from parity.poses import TOLERANCE, same_bees
+from parity.poses import TOLERANCE, same_bees, same_teachers_bees
 from training.entrance import drawn
 from training.entrance.data import read_camera
 from training.entrance.pose_task import one_look
@@ -59,3 +59,24 @@ def test_all_three_give_the_same_ramp(probe):
         for predict in runtimes:
             ours = predict(np.float32(image.transpose(2, 0, 1)[None]) / 255)
             close("hive", "corner", ours["corners"], theirs["corners"].reshape(4, 2), TOLERANCE)
+
+
+@pytest.fixture(scope="module")
+def teacher():
+    return Model(shipped_releases()["teacher"], "teacher")
+
+
+def test_both_runtimes_give_the_teachers_bees(probe, teacher):
+    image, truth = drawn.board(0, 9, 70, (400, 600))
+    assert same_teachers_bees(probe, teacher, "board", image, 0.75) >= len(truth)
+
+    def shifted(image):
+        return {"bees": teacher(image)["bees"] + 3 * (np.arange(11) == 1)}
+
+    with pytest.raises(ParityError, match="centre"):
+        same_teachers_bees(probe, shifted, "board", image, 0.75)
+
+
+def test_both_runtimes_give_the_teachers_real_bees(probe, teacher, data):
+    photo = read_camera(data / "evaluate/entrance/other-hives")[0]
+    assert same_teachers_bees(probe, teacher, photo.name, photo.image, 0.7) > 10

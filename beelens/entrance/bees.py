@@ -1,7 +1,7 @@
 """The bees of one picture."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,12 @@ class Bees:
     def from_rows(cls, rows: Floats) -> "Bees":
         rows = np.asarray(rows, np.float64).reshape(-1, COLUMNS)
         return cls(rows[:, 0], rows[:, 1:5], rows[:, 5:7], rows[:, 7:9], rows[:, 9], rows[:, 10])
+
+    @classmethod
+    def detected(cls, rows: Floats) -> "Bees":
+        """From a model's output. No model tells drones: only labels have them."""
+        bees = cls.from_rows(rows)
+        return replace(bees, drone=bees.drone * np.nan)
 
     @classmethod
     def from_boxes(cls, box: Floats, score: Floats) -> "Bees":

@@ -30,8 +30,10 @@ USUAL_LENGTHS = 14
 TURNS = (0, 3, 5, 6)
 # Centres within this share of a bee's length are the same bee.
 SAME = 0.4
+# Between these scores of the teacher, a find goes from surely no bee to surely one.
+DOUBTED = (0.25, 0.65)
 # The pull toward the shipped score: on its logit and the constant, and on each feature.
-RIDGE_OF_SCORE, RIDGE = 4.0, 60.0
+RIDGE_OF_SCORE, RIDGE = 4.0, 120.0
 # On frames that the fit has not seen, the two must reach this F1, if they find so many bees.
 LEAST_AGREEMENT, LEAST_EVIDENCE = 0.6, 12
 
@@ -41,7 +43,7 @@ class _Examples:
     """The pose model's candidates in one frame, where the teacher has looked."""
 
     regressors: Floats
-    # The teacher's score for each, or 0.
+    # How sure the teacher is of each, from 0 to 1.
     wanted: Floats
     # The teacher's sure bees, some of which may have no candidate.
     bees: int
@@ -63,12 +65,12 @@ async def _search(sample: Sample) -> Bees:
     return votes
 
 
-def _teachers_scores(candidates: Bees, marked: Bees, length: float) -> Floats:
-    """The surest candidate near each of the teacher's bees gets her score."""
+def _wanted(candidates: Bees, marked: Bees, length: float) -> Floats:
+    """The surest candidate near each of the teacher's bees stands for her."""
     gaps = distances(candidates.centre[:, None], marked.centre) / length
     wanted = np.zeros(len(candidates))
     for own, other in matched(np.where(gaps < SAME, gaps - candidates.score[:, None], np.inf)):
-        wanted[own] = marked.score[other]
+        wanted[own] = np.interp(marked.score[other], DOUBTED, (0, 1))
     return wanted
 
 
@@ -94,7 +96,7 @@ async def _examples(length: float, votes: Bees, numbered: tuple[int, Scene]) -> 
         judged = np.any([tile.holds(bees.centre) for tile in chosen], 0) & ~repeated(bees)
         if judged.any():
             rows.append(regressors(bees, features)[judged])
-            wanted.append(_teachers_scores(bees[judged], marked, length))
+            wanted.append(_wanted(bees[judged], marked, length))
     values = np.concatenate(rows) if rows else np.empty((0, 0))
     return _Examples(
         values, np.concatenate([[], *wanted]), int((marked.score >= SURE).sum()), signature
@@ -130,7 +132,7 @@ def _agree(frames: Sequence[_Examples]) -> bool:
         weights = _fitted(frames[1 - half :: 2])
         for frame in (frame for frame in frames[half::2] if len(frame.wanted)):
             logit = frame.regressors[:, 0] + (0 if weights is None else frame.regressors @ weights)
-            both += int(((logit > 0) & (frame.wanted > SURE / 2)).sum())
+            both += int(((logit > 0) & (frame.wanted > 0)).sum())
             called += int((logit > 0).sum())
     total = called + len(TURNS) * sum(frame.bees for frame in frames)
     return total < len(TURNS) * LEAST_EVIDENCE or 2 * both >= LEAST_AGREEMENT * total

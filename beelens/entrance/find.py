@@ -32,7 +32,7 @@ async def candidates(scene: Scene, scale: float, turn: int = 0) -> tuple[Bees, F
     """One pass of the pose model: its bees, and [bees, n] features, where it has any."""
     view, to_picture = framing.pose_view(scene.size, scale, turn)
     (outputs,) = await scene.run(MODEL, [view])
-    bees = Bees.from_rows(outputs["bees"]).moved(to_picture)
+    bees = Bees.detected(outputs["bees"]).moved(to_picture)
     features = outputs.get("features", np.empty(0))
     features = features.reshape(len(bees), features.size // max(1, len(bees)))
     within = np.asarray(((bees.centre > -1) & (bees.centre < scene.size)).all(1))

@@ -76,5 +76,6 @@ def tiles(picture: Size, scale: float, turn: int = 0) -> list[Tile]:
         corners = np.column_stack([across, down])
         region = Region.around(corners[:2], picture, 1 / scale)
         width, height = (min(TILE, PATCH * max(1, round(s / PATCH))) for s in region.resized(scale))
-        made.append(Tile(turned(View(region, (width, height), (width, height)), turn), corners[2:]))
+        view = View(region, (width, height), (width, height))
+        made.append(Tile(turned(view, turn), corners[2:]))
     return made

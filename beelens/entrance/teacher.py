@@ -14,8 +14,8 @@ from beelens.entrance.bees import SURE, Bees
 from beelens.entrance.framing import Tile
 
 MODEL = "teacher"
-# The length at which it sees bees best. It learned 13 to 200 px.
-LENGTH = 54
+# The length at which it sees bees best, and the longest that it measures well.
+LENGTH, LONGEST = 54, 72
 # Votes for a length are the squares of the scores. With so many, the search for it ends.
 ENOUGH_VOTES = 1.5
 # A picture is enlarged no further in that search.
@@ -26,7 +26,7 @@ async def detect_in(scene: Scene, tiles: Sequence[Tile]) -> Bees:
     """The bees in the cores of these tiles, down to doubtful ones."""
     found = []
     for tile, outputs in zip(tiles, await scene.run(MODEL, [t.view for t in tiles]), strict=True):
-        bees = Bees.from_rows(outputs["bees"]).moved(tile.view.to_picture)
+        bees = Bees.detected(outputs["bees"]).moved(tile.view.to_picture)
         # Two tiles may each place a bee just over their border.
         found.append(bees[tile.holds(bees.centre, bees.length[:, None] / 10)])
     return suppress(Bees.join(found))
@@ -39,17 +39,28 @@ async def detect(scene: Scene, scale: float, turn: int = 0, near: Floats | None 
     return await detect_in(scene, [t for t in tiles if near is None or t.holds(near, slack).any()])
 
 
+async def _votes(scene: Scene, scale: float) -> Bees:
+    bees = await detect(scene, scale)
+    bees = bees[bees.score > 0.7 * SURE]
+    # The lengths of bees that are shown very small are known less well.
+    trust = (bees.length * scale / framing.SHORTEST_SHOWN).clip(0, 1)
+    votes = replace(bees, score=(bees.score * trust) ** 2)
+    length = usual_length(votes) or 0
+    # Those that are shown very large come out too short.
+    if length * scale > LONGEST and len(closer := await _votes(scene, LENGTH / length)):
+        return closer
+    return votes
+
+
 async def search(scene: Scene, doublings: int = 3) -> Bees:
     """Bees of any size, from one tile on, at doubling scales. Each score is a vote for a length."""
     votes, scale = Bees.join([]), min(FINEST_SCALE, framing.TILE / max(scene.size))
     for _ in range(doublings + 1):
-        bees = await detect(scene, scale)
-        bees = bees[bees.score > 0.7 * SURE]
-        # The lengths of bees that are shown very small are known less well.
-        trust = (bees.length * scale / framing.SHORTEST_SHOWN).clip(0, 1)
-        votes = Bees.join([votes, replace(bees, score=(bees.score * trust) ** 2)])
+        votes = Bees.join([votes, await _votes(scene, scale)])
         scale *= 2
-        if votes.score.sum() >= ENOUGH_VOTES or scale > FINEST_SCALE:
+        # A closer look would show only the parts of a sure bee that is large already.
+        large = (votes.score > SURE**2) & (votes.length * scale > 2 * LONGEST)
+        if votes.score.sum() >= ENOUGH_VOTES or scale > FINEST_SCALE or large.any():
             break
     return votes
 

@@ -1,4 +1,4 @@
-"""A close look at each bee, turned head up, for the odds of a drone and of pollen."""
+"""A close look at each bee, turned head up, which checks the find and looks for pollen."""
 
 import torch
 from torch import Tensor, nn
@@ -30,10 +30,15 @@ class KindNet(nn.Module):
             conv(3, 16, 2), stage(16, 24, 1), conv(24, 40, 2), Residual(40)
         )
         self.verdict = nn.Linear(80, 2)
+        self.usual = nn.BatchNorm1d(80, eps=0.01, momentum=0.01, affine=False)
+        # 1 once the check has been trained on the present scores, and until then 0.
+        self.checks = nn.Buffer(torch.zeros(()))
 
-    def forward(self, images: Tensor, ends: Tensor) -> Tensor:
-        """Logits [pictures * bees, 2]."""
-        crops = (upright(images, ends) + 0.05).log()
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits [crops, 2]: to add to the score's, and of pollen. And the features behind them."""
+        crops = (crops + 0.05).log()
         features = self.features(crops - crops.mean((1, 2, 3), keepdim=True))
         pooled = torch.cat([features.mean((2, 3)), features.amax((2, 3))], 1)
-        return self.verdict(pooled).float()  # type: ignore[no-any-return]
+        normal = self.usual(pooled.detach())
+        check, pollen = self.verdict(pooled).float().T
+        return torch.stack([check * self.checks, pollen], 1), normal

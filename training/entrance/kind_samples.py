@@ -1,4 +1,4 @@
-"""Single bees of known kind, head up: real ones, cut-out ones, and workers with painted pollen."""
+"""Single bees with and without pollen, head up: real ones, cut-out ones, and workers with painted pollen."""
 
 import colorsys
 from collections import defaultdict
@@ -18,15 +18,16 @@ from training.entrance.samples import Samples
 from training.raster import Raster, log_uniform
 
 SIDE, LENGTH = 64, 42
+# Pixels. On a shorter bee, no load could be seen.
+SHORTEST = 32
 MIDDLE = np.full(2, (SIDE - 1) / 2)
-CUT_OUT_SHARE, PAINTED_SHARE = 0.2, 0.2
+CUT_OUT_SHARE, PAINTED_SHARE, CARRIER_SHARE = 0.2, 0.2, 0.2
 
 
 @dataclass(frozen=True)
 class Portrait:
     # [SIDE, SIDE, 3] bytes.
     image: Raster
-    drone: float
     pollen: float
     # Without a labelled heading, the bee lies any way round.
     upright: bool = True
@@ -34,14 +35,16 @@ class Portrait:
 
 def _portraits(photo: Photo) -> list[Portrait]:
     bees, made = photo.bees, []
-    for i in np.flatnonzero(np.isfinite(bees.drone) | np.isfinite(bees.pollen)):
+    for i in np.flatnonzero(
+        np.isfinite(bees.pollen) & (bees.box[:, 2:].max(1, initial=0) > SHORTEST)
+    ):
         upright = bool(np.isfinite(heading := bees.heading[i]))
         middle = (bees.head[i] + bees.stinger[i]) / 2 if upright else bees.centre[i]
         turn = -np.radians(heading) if upright else 0
         affine = similarity(2 * LENGTH / bees.length[i], turn, middle, 2 * MIDDLE + 0.5)
         large = cv2.warpAffine(photo.image, affine, (2 * SIDE,) * 2, None, 1, cv2.BORDER_REPLICATE)
         image = cv2.resize(large, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-        made.append(Portrait(image, bees.drone[i], bees.pollen[i], upright))
+        made.append(Portrait(image, bees.pollen[i], upright))
     return made
 
 
@@ -71,32 +74,33 @@ def _painted(rng: Generator, worker: Portrait) -> Portrait:
 
 
 class KindSamples:
-    """Each camera shows its rare kinds equally often, so that a board says nothing of the kind."""
+    """Each camera shows pollen equally often, so that a board says nothing of it."""
 
     def __init__(self, samples: Samples, photos: Sequence[Photo]) -> None:
         self.samples = samples
         self.sprites = [sprite for sprite in samples.sprites if np.isfinite(sprite.pollen)]
-        cameras: dict[str, dict[str, list[Portrait]]] = defaultdict(lambda: defaultdict(list))
+        cameras: dict[str, dict[float, list[Portrait]]] = defaultdict(lambda: defaultdict(list))
         for photo in photos:
             for one in _portraits(photo):
-                kind = "drone" if one.drone == 1 else "pollen" if one.pollen == 1 else "worker"
-                cameras[photo.camera][kind].append(one)
+                cameras[photo.camera][one.pollen].append(one)
         self.cameras = list(cameras.values())
+        sizes = np.sqrt([sum(map(len, camera.values())) for camera in self.cameras])
+        self.shares = sizes / sizes.sum()
 
     def _cut_out(self, rng: Generator) -> Portrait:
         sprite = self.sprites[rng.integers(len(self.sprites))]
         image = self.samples.background(rng, (SIDE, SIDE))
         pasting.paste(image, sprite, Placement(MIDDLE, -np.pi / 2, LENGTH), rng.uniform(0.8, 1.4))
-        return Portrait(image, sprite.drone, sprite.pollen)
+        return Portrait(image, sprite.pollen)
 
     def _portrait(self, rng: Generator) -> Portrait:
         if self.sprites and rng.random() < CUT_OUT_SHARE:
             return self._cut_out(rng)
-        camera = self.cameras[rng.integers(len(self.cameras))]
-        group = camera.get(rng.choice(["drone", "pollen", "worker"], p=[0.15, 0.15, 0.7]))
+        camera = self.cameras[rng.choice(len(self.cameras), p=self.shares)]
+        group = camera.get(float(rng.random() < CARRIER_SHARE))
         group = group or max(camera.values(), key=len)
         one = group[rng.integers(len(group))]
-        paintable = one.upright and one.pollen == 0 and one.drone != 1
+        paintable = one.upright and one.pollen == 0
         return _painted(rng, one) if paintable and rng.random() < PAINTED_SHARE else one
 
     def make(self, rng: Generator) -> tuple[Portrait, Floats]:

@@ -4,13 +4,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from training.entrance.kind_net import KindNet
+from training.entrance.kind_net import KindNet, upright
 from training.layers import Residual, conv, double, stage
 
 STRIDE = 8
 TYPICAL_LENGTH = 44.0
-# Calibration may raise a faint candidate to a bee.
-LOWEST_SCORE, LOWEST_CANDIDATE = 0.1, 0.07
+LOWEST_SCORE = 0.1
 # Channels of the maps. Places are in cells from the cell's centre, and sizes are logarithms.
 SCORE, CENTRE, MIDDLE, SIZE, LENGTH = 0, slice(1, 3), slice(3, 5), slice(5, 7), slice(7, 8)
 # The body's axis is learned at twice its angle, apart from which end is the head, so that doubt
@@ -18,7 +17,7 @@ SCORE, CENTRE, MIDDLE, SIZE, LENGTH = 0, slice(1, 3), slice(3, 5), slice(5, 7), 
 DIRECTION, AXIS, CHANNELS = slice(8, 10), slice(10, 12), 12
 # Cells this far apart, whose votes are closer than this share of a bee, see the same bee.
 WINDOW, SAME_BEE = 2, 0.25
-# In log odds. Training shows drones and pollen far more often than a hive does.
+# In log odds. Training shows pollen far more often than a hive does.
 RARITY = 1.5
 
 
@@ -69,22 +68,26 @@ class PoseNet(nn.Module):
 
     def maps(self, image: Tensor) -> Tensor:
         maps, layers = self._layers(image)
-        if self.training and len(cells := (maps[:, SCORE] > -0.5).nonzero()) > 1:
-            with torch.no_grad():
-                self.of_bees(_gathered(layers, cells[:, 0], cells[:, 1:]).float())
+        if self.training:
+            self.kinds.checks.zero_()
+            if len(cells := (maps[:, SCORE] > -0.5).nonzero()) > 1:
+                self.of_bees(_gathered(layers, cells[:, 0], cells[:, 1:]).detach().float())
         return maps
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
         """A row per bee, as `Bees.from_rows` takes it, and the features that calibration weighs."""
         maps, layers = self._layers(image)
-        votes, cells = merged_peaks(maps, STRIDE, LOWEST_CANDIDATE)
+        votes, cells = merged_peaks(maps, STRIDE)
         rows = as_rows(votes)
         # One more, since not every runtime convolves an empty batch.
         ends = torch.cat([rows[:, 5:], rows.new_zeros(1, 4)])
-        kinds = (self.kinds(image, ends[None])[:-1] - RARITY).sigmoid()
+        logits, close = (part[:-1] for part in self.kinds(upright(image, ends[None])))
+        score, pollen = (votes[:, :1] + logits[:, :1]).sigmoid(), (logits[:, 1:] - RARITY).sigmoid()
         mean, variance = (self.of_bees.get_buffer(f"running_{name}") for name in ("mean", "var"))
         features = (_gathered(layers, 0, cells) - mean) / (variance + 0.1 * variance.mean()).sqrt()
-        return torch.cat([rows, kinds], 1), features
+        return torch.cat([score, rows[:, 1:], 0 * pollen, pollen], 1), torch.cat(
+            [features, close], 1
+        )
 
 
 def _gathered(layers: list[Tensor], pictures: Tensor | int, cells: Tensor) -> Tensor:
@@ -97,10 +100,10 @@ def _gathered(layers: list[Tensor], pictures: Tensor | int, cells: Tensor) -> Te
     return torch.cat(list(parts), 1)
 
 
-def merged_peaks(maps: Tensor, stride: int, least: float = LOWEST_SCORE) -> tuple[Tensor, Tensor]:
+def merged_peaks(maps: Tensor, stride: int) -> tuple[Tensor, Tensor]:
     """The soft-argmax of the votes around each peak, with places in pixels, and its cell."""
     padded = F.pad(maps, (WINDOW,) * 4, value=-30.0)[0].permute(1, 2, 0)
-    cells = (maps[0, SCORE].sigmoid() > least).nonzero()
+    cells = (maps[0, SCORE].sigmoid() > LOWEST_SCORE).nonzero()
     steps = torch.arange(2 * WINDOW + 1, device=maps.device)
     around = cells[:, None] + torch.cartesian_prod(steps, steps)
     votes = padded.flatten(0, 1)[around[..., 0] * padded.shape[1] + around[..., 1]]
