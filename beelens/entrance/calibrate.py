@@ -58,9 +58,10 @@ def key(host: Host, size: Size) -> str:
 async def _search(sample: Sample) -> Bees:
     votes = Bees.join([])
     for number, doublings in enumerate(DOUBLINGS):
+        closer = doublings if votes.score.sum() < teacher.ENOUGH_VOTES else 0
         with closing(await sample(number)) as scene:
-            votes = Bees.join([votes, await teacher.search(scene, doublings)])
-        if votes.score.sum() >= teacher.ENOUGH_VOTES:
+            votes = Bees.join([votes, await teacher.search(scene, closer)])
+        if votes.score.sum() >= 2 * teacher.ENOUGH_VOTES:
             break
     return votes
 

@@ -73,6 +73,23 @@ def _darken(rng: Generator, colour: Raster, alpha: Raster) -> Raster:
     return np.asarray(grey * tint * log_uniform(rng, 0.08, 0.28) + pale * grey**0.5)
 
 
+def _wings(rng: Generator, spread: float) -> Raster:
+    """Their opacity, at that angle in radians from the body."""
+    both = []
+    for side in (-1, 1):
+        angle = np.pi - side * (spread + rng.normal(0, 0.1))
+        place = [0.16, side * 0.08] + 0.32 * np.array([np.cos(angle), np.sin(angle)])
+        wing = _ellipse(place, (0.3, rng.uniform(0.07, 0.12)), angle)
+        both.append(raster.blur(wing, log_uniform(rng, 0.5, 3)) * rng.uniform(0.12, 0.6))
+    return np.asarray(np.maximum(*both))
+
+
+def in_flight(rng: Generator, sprite: Sprite) -> Sprite:
+    """The outline of a bee with her wings out, for her shadow."""
+    alpha = np.maximum(sprite.image[..., 3], raster.to_bytes(_wings(rng, rng.uniform(0.9, 1.7))))
+    return replace(sprite, image=np.dstack([sprite.image[..., :3], alpha]))
+
+
 def restyle(rng: Generator, sprite: Sprite) -> Sprite:
     pixels = sprite.image.astype(np.float32) / 255
     colour, alpha, pollen = pixels[..., :3], pixels[..., 3] ** rng.uniform(0.6, 1.2), sprite.pollen
@@ -92,11 +109,6 @@ def restyle(rng: Generator, sprite: Sprite) -> Sprite:
             shaded = load * (0.55 + 0.45 * raster.blur(basket, 2))[..., None]
             colour, alpha = over(colour, alpha * (1 - 0.6 * basket), shaded, basket)
     if rng.random() < 0.35:
-        spread, sheen = rng.uniform(0.1, 1.4), rng.uniform(0.3, 1) * np.array([1, 0.95, 0.86])
-        for side in (-1, 1):
-            angle = np.pi - side * (spread + rng.normal(0, 0.1))
-            place = [0.16, side * 0.08] + 0.32 * np.array([np.cos(angle), np.sin(angle)])
-            wing = _ellipse(place, (0.3, rng.uniform(0.07, 0.12)), angle)
-            wing = raster.blur(wing, log_uniform(rng, 0.5, 3)) * rng.uniform(0.12, 0.6)
-            colour, alpha = over(sheen, wing, colour, alpha)
+        sheen = rng.uniform(0.3, 1) * np.array([1, 0.95, 0.86])
+        colour, alpha = over(sheen, _wings(rng, rng.uniform(0.1, 1.4)), colour, alpha)
     return replace(sprite, image=raster.to_bytes(np.dstack([colour, alpha])), pollen=pollen)

@@ -77,6 +77,14 @@ def _seen(bees: Bees, hidden: Raster) -> Bees:
     return cut[share > 0]
 
 
+def _coarse(rng: Generator, image: Raster) -> Raster:
+    """As a compressed video with few pixels shows it."""
+    scale = rng.uniform(0.38, 0.9)
+    small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    _, file = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 90))])
+    return cv2.resize(np.asarray(cv2.imdecode(file, cv2.IMREAD_COLOR)), image.shape[1::-1])
+
+
 class Samples:
     def __init__(
         self,
@@ -166,7 +174,7 @@ class Samples:
         self, rng: Generator, image: Raster, bees: list[tuple[Sprite, Placement]], length: float
     ) -> Floats:
         """Returns the middles of those that lie apart from their bees."""
-        sunny = rng.random() < 0.5
+        sunny = rng.random() < 0.6
         depth = rng.uniform(0.3, 0.75) * np.array([1, 0.97, rng.uniform(0.8, 1)])
         offset = rng.normal(0, 0.2 if sunny else 0.05, 2) * length
         softness = length * (rng.uniform(0.01, 0.04) if sunny else rng.uniform(0.05, 0.12))
@@ -176,10 +184,11 @@ class Samples:
         # Of bees that fly out of view.
         middles = rng.random((rng.integers(4) if sunny else 0, 2)) * image.shape[1::-1]
         for middle in middles:
+            sprite = looks.in_flight(rng, self.sprite(rng))
             size, smear = length * rng.uniform(0.6, 1.4), rng.normal(0, 0.1 * length, 2)
             turn, width = rng.uniform(0, 2 * np.pi), rng.uniform(0.6, 1.3)
             place = Placement(middle, turn, size, width, (smear[0], smear[1]))
-            pasting.shadow(image, self.sprite(rng), place, depth, softness * rng.uniform(1, 3))
+            pasting.shadow(image, sprite, place, depth, softness * rng.uniform(1, 2.5))
         return np.asarray(middles)
 
     def _wall(self, rng: Generator, image: Raster, edge: Floats, length: float) -> Raster:
@@ -227,4 +236,6 @@ class Samples:
             crowded = not hornets and rng.random() < 0.3
             return self._populate(rng, sample, length, 0.4) if crowded else sample
         empty = Sample(self.background(rng, shape), Bees.join([]), raster.blank(shape))
-        return self._populate(rng, empty, length, 0.9)
+        sample = self._populate(rng, empty, length, 0.9)
+        # Else only real bees would be blurred, and any blurred spot would pass for one.
+        return replace(sample, image=_coarse(rng, sample.image)) if rng.random() < 0.4 else sample

@@ -107,6 +107,17 @@ def _fittings(rng: Generator, image: Raster) -> Raster:
     return raster.blur(image, 0.6)
 
 
+def _dents(rng: Generator, image: Raster) -> Raster:
+    """Dark ovals and smears of up to a bee's size."""
+    ink = raster.blank(SHAPE)
+    for x, y, angle in (rng.random((rng.integers(4, 22), 3)) * (SIDE, SIDE, 180)).tolist():
+        length = rng.uniform(14, 50)
+        shape = (x, y), (length, length * rng.uniform(0.12, 0.6)), angle
+        cv2.ellipse(ink, shape, (rng.uniform(100, 255),), -1)
+    ragged = raster.blur(raster.coverage(ink), rng.uniform(0.7, 3)) * (1 + 0.25 * _rough(rng, 10))
+    return cover(image, _dirt(rng) * 0.4, ragged.clip(0, 0.9))
+
+
 def _guard(rng: Generator, image: Raster) -> Raster:
     """An entrance guard: a strip of metal or plastic, with rows of holes or arches."""
     strip, holes = raster.blank(SHAPE), raster.blank(SHAPE)
@@ -137,6 +148,7 @@ _MARKS: list[tuple[Callable[[Generator, Raster], Raster], float]] = [
     (_peeling, 0.2),
     (_lines, 0.25),
     (_guard, 0.2),
+    (_dents, 0.25),
     (_letters, 0.25),
     (_specks, 0.5),
     (_fittings, 0.4),
