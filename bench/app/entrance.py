@@ -1,4 +1,4 @@
-"""A video's count."""
+"""A video's calibration and count."""
 
 import time
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from bench.app.watching import WATCH_TASKS, peak_memory, processor_seconds, profile
 from bench.looping import looped
 from parity.app import App
-from parity.browser import hosted
+from parity.browser import Probe, chromium, hosted
 
 FINISHED = "[data-finished=true]"
 
@@ -36,3 +36,11 @@ def entrance(scratch: Path, video: Path, repeats: list[int]) -> None:
                 f"{1000 * spent / frames:.0f} ms of processor each, {peak[0]:.2f} GB, "
                 f"longest task on the page {longest} ms, opened again in {again:.1f} s"
             )
+
+
+def calibration(video: Path) -> None:
+    """In a new page, so with loading the teacher."""
+    with hosted() as address, chromium() as browser:
+        probe = Probe(browser.new_page(), address)
+        ran = probe.job("probe.probing.calibration", {"path": video.name}, [video])
+    print(f"{video.name}: {ran.seconds:.1f} s, for bees of {ran.value['length']} px")

@@ -1,5 +1,7 @@
 """Jobs by which the parity suite and the benchmarks look into the browser's host."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from beelens.browser.bridge import Report
@@ -7,7 +9,7 @@ from beelens.browser.records import Json
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Frame, Host, Outputs
 from beelens.core.views import Size, View, letterbox
-from beelens.entrance import tracker
+from beelens.entrance import renewal, tracker
 from beelens.entrance.bees import Bees
 
 from . import looking
@@ -56,6 +58,10 @@ async def follow(
     """The chunks that come of poses, given as each frame's index, time and rows."""
     seen = (tracker.Sighting(n, time, Bees.from_rows(np.array(r, float))) for n, time, r in frames)
     return [chunk.to_bytes() for chunk in tracker.follow(seen, size, length, sure)]
+
+
+async def calibration(host: Host, report: Report[Json], path: str) -> Json:
+    return asdict(await renewal.first(host, await host.open_video(path), None, None))
 
 
 async def one_pass(

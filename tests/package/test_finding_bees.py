@@ -5,7 +5,7 @@ from beelens.entrance import find
 from beelens.native.local import run
 from beelens.native.models import Model, shipped_releases
 from beelens.native.scenes import LocalHost
-from bench.entrance import accuracy
+from bench.entrance import accuracy, cameras
 from training.entrance import data as photos
 from training.entrance import drawn, metrics, product, surfaces
 from training.entrance.ramp_samples import RampSamples
@@ -74,3 +74,11 @@ def test_pollen_is_told_precisely_enough_to_be_shown(data):
     figures = accuracy.kinds(cases, "video")[f"video, pollen@{find.KINDS['pollen']}"]
     assert figures["precision"] >= 0.8
     assert figures["recall"] >= 0.6
+
+
+@pytest.mark.parametrize("camera", cameras.CAMERAS)
+def test_hives_that_were_not_trained_on(camera, data):
+    """Only the part that may be tuned on."""
+    videos = cameras.videos(data / "evaluate/entrance", ("tuning",))
+    own = [photo for name, _, video in videos if name == camera for photo in video]
+    assert metrics.summarise(accuracy.as_stills(own), find.SURE)["f1"] >= 0.82

@@ -143,4 +143,4 @@ class PoseTask(Task):
         return draw(image, bees[bees.score >= find.SURE])
 
     def describe(self) -> Report:
-        return {"pictures": len(self.split.train), "cut_out_bees": len(self.samples.sprites)}
+        return {"pictures": len(self.split.train)}
