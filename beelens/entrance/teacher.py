@@ -66,10 +66,10 @@ async def search(scene: Scene, doublings: int = 3) -> Bees:
 
 
 def usual_length(votes: Bees) -> float | None:
-    """The mean of the largest group of like lengths."""
+    """The mean of the largest group of like lengths. Short ones count less: few are whole bees."""
     if not len(votes):
         return None
     logs = np.log(votes.length)
-    alike = np.exp(-(((logs[:, None] - logs) / 0.4) ** 2)) * votes.score
+    alike = np.exp(-(((logs[:, None] - logs) / 0.4) ** 2)) * votes.score * votes.length
     best = alike[alike.sum(1).argmax()]
     return math.exp(best @ logs / best.sum())
