@@ -1,6 +1,7 @@
 """Merges the detections of one bee, within a look at a picture and across several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,12 +75,14 @@ def matched(costs: Floats) -> list[tuple[int, int]]:
 
 
 def refined(bees: Bees, exact: Bees) -> Bees:
-    """With the kinds and most of the pose of an `exact` bee that lies alike, where there is one."""
+    """With most of the pose of an `exact` bee that lies alike, and her word on pollen too."""
     gaps = distances(bees.head[:, None], exact.head) + distances(
         bees.stinger[:, None], exact.stinger
     )
     gaps, rows, others = gaps / (2 * bees.length[:, None]), bees.rows, exact.rows
+    second = bees.pollen.copy()
     for own, other in matched(np.where(gaps < SAME_BEE, gaps, np.inf)):
         rows[own, 5:9] += EXACT_SHARE * (others[other, 5:9] - rows[own, 5:9])
-        rows[own, 9:] = others[other, 9:]
-    return Bees.from_rows(rows)
+        second[own] = exact.pollen[other]
+    both, neither = bees.pollen * second, (1 - bees.pollen) * (1 - second)
+    return replace(Bees.from_rows(rows), pollen=both / (both + neither + 1e-12))

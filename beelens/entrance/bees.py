@@ -13,6 +13,9 @@ from beelens.core.geometry import Floats, distances, transform
 COLUMNS = 11
 # The models are trained so that a bee is as likely as not at this score.
 SURE = 0.5
+# The probability from which a bee is said to carry pollen. A still has the word of both models.
+# Both were chosen with the one held-out video that has carriers in view.
+POLLEN_IN_STILL, POLLEN_IN_VIDEO = 0.6, 0.8
 # A box reaches this share of the bee's length beyond the line from head to stinger.
 BOX_MARGIN = 0.18
 

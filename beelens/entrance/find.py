@@ -15,8 +15,6 @@ from beelens.entrance.bees import Bees
 from beelens.entrance.ramp import Ramp
 
 MODEL = "pose"
-# The kinds that the models tell precisely enough to show, with the probability that it takes.
-KINDS = {"pollen": 0.7}
 # The real ramps of the evaluation sets score over 0.95.
 RAMP_SURE, RAMP_SIDE = 0.9, 192
 # The length at which the pose model is shown a video's bees. It learned 23 to 76 px.

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,7 +40,7 @@ class Minute:
     gap: str = ""
     entered: int | None = None
     left: int | None = None
-    # Pollen carriers that went in, and drones that went in or out.
+    # Pollen carriers that went in. Drones are not told apart, so their column stays empty.
     pollen: int | None = None
     drones: int | None = None
     # The mean number of bees in view, of those standing still, and the mean heading of those.
@@ -156,13 +156,13 @@ class Minutes:
 
 
 def counted(
-    minutes: Iterable[Minute], events: Iterable[Event], doubts: Doubts, kinds: Container[str]
+    minutes: Iterable[Minute], events: Iterable[Event], doubts: Doubts, tells_pollen: bool
 ) -> Iterator[Minute]:
-    """With the entrance's events. `kinds` are those that can be told."""
+    """With the entrance's events."""
     counts: Counter[tuple[int, str]] = Counter()
     for event in events:
         counts[int(event.time // 60), event.direction] += 1
-        if event.kind != "pollen" or event.direction == "in":
+        if event.direction == "in":
             counts[int(event.time // 60), event.kind] += 1
     for number, minute in enumerate(minutes):
         entered, left = counts[number, "in"], counts[number, "out"]
@@ -171,6 +171,6 @@ def counted(
             continue
         fps = minute.fps or MIN_FPS
         ends = *doubts.around(entered, number, "in", fps), *doubts.around(left, number, "out", fps)
-        pollen, drones = (counts[number, k] if k in kinds else None for k in ("pollen", "drone"))
+        pollen = counts[number, "pollen"] if tells_pollen else None
         ranges: dict[str, Any] = dict(zip(RANGES, ends, strict=True))
-        yield replace(minute, entered=entered, left=left, pollen=pollen, drones=drones, **ranges)
+        yield replace(minute, entered=entered, left=left, pollen=pollen, **ranges)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from beelens.core.geometry import Floats
-from beelens.entrance import find, minutes, passages, visibility
+from beelens.entrance import minutes, passages, visibility
 from beelens.entrance.chunk import Chunk, Mask, Points
 from beelens.entrance.doubts import Doubts
 from beelens.entrance.fixtures import Fixtures, Rests, Spots
@@ -159,7 +159,7 @@ class Tally:
             if supported:
                 return replace(self.count(guess), proposed=True)
 
-        table, kinds = self._minutes.table(hidden, fixtures), self._tracks.kinds(find.KINDS)
+        table, kinds = self._minutes.table(hidden, fixtures), self._tracks.kinds()
         events = [replace(e, kind=kinds[e.track - 1]) for c in self._crossings for e in c.events]
         if entrance is None:
             table = [replace(minute, gap=minute.gap or NO_ENTRANCE) for minute in table]
@@ -169,7 +169,7 @@ class Tally:
                 passages.events(tracks, passed, kinds),
                 Doubts(tracks, seen, passed, entrance),
             )
-            told = find.KINDS if self._source.model else ()
+            told = bool(self._source.model)
             table, events = list(minutes.counted(table, own, doubts, told)), own + events
         unseen = [time for span in hidden for time in span[:2]]
         events = [

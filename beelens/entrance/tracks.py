@@ -1,7 +1,6 @@
 """What is kept of each track: enough to count it at any entrance without its sightings."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from beelens.core.geometry import Floats, inside
+from beelens.entrance.bees import POLLEN_IN_VIDEO
 from beelens.entrance.chunk import Chunk, Ints, Mask, Points, as_xy, facing
 
 # Speed is taken over stretches this long, in which jitter is small beside a walk.
@@ -32,10 +32,7 @@ DIGEST = np.dtype(
         ("farthest", "c8", len(_COMPASS)),
         ("length", "f4"),
         ("facing", "c8"),
-        *(
-            (name, "f4")
-            for name in ("frames", "path", "path_seconds", "on_ramp", "drone", "pollen")
-        ),
+        *((name, "f4") for name in ("frames", "path", "path_seconds", "on_ramp", "pollen")),
     ]
 )
 Digests = NDArray[Any]
@@ -133,22 +130,16 @@ class Tracks:
         on_ramp = np.zeros(len(places), bool) if ramp is None else inside(ramp, as_xy(places))
         own["on_ramp"] += np.add.reduceat(on_ramp * seconds[chunk.frame], starts)
         own["facing"] += np.add.reduceat(facing(chunk.bees, chunk.drift[chunk.frame, 0]), starts)
-        own["drone"] += np.add.reduceat(chunk.bees.drone, starts)
         own["pollen"] += np.add.reduceat(chunk.bees.pollen, starts)
         own["frames"] += last - first + 1
         own["length"] = chunk.length
         self._table[rows] = own
 
-    def kinds(self, thresholds: Mapping[str, float]) -> list[str]:
-        """By the mean odds along each track, among the kinds that have a threshold."""
+    def kinds(self) -> list[str]:
+        """Whether each bee carries pollen, by the mean probability along her track."""
         table = self.digests
-        kinds = np.full(len(table), "", object)
-        if "drone" in thresholds:
-            kinds[~np.isnan(table["drone"])] = "worker"
-        # A drone carries no pollen, so he has the last word.
-        for kind in ("pollen", "drone"):
-            kinds[table[kind] / np.maximum(table["frames"], 1) >= thresholds.get(kind, 2)] = kind
-        return list(kinds)
+        carries = table["pollen"] / np.maximum(table["frames"], 1) >= POLLEN_IN_VIDEO
+        return ["pollen" if one else "" for one in carries.tolist()]
 
     def summaries(self, kinds: list[str], bees: Mask) -> list[Track]:
         table = self.digests

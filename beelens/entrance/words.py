@@ -54,8 +54,6 @@ def answer(traffic: Traffic) -> Message:
         said.append(Message("entrance.range", **ends))
     if pollen := traffic.total("pollen"):
         said.append(Message("entrance.pollen", count=pollen))
-    if drones := traffic.total("drones"):
-        said.append(Message("entrance.drones", count=drones))
     return reduce(lambda a, b: Message("entrance.sentences", first=a, second=b), said)
 
 

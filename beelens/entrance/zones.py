@@ -56,7 +56,7 @@ class Event:
     track: int
     # "in" or "out".
     direction: str
-    # "worker", "drone" or "pollen". Empty where kinds cannot be told.
+    # "pollen", or empty.
     kind: str = ""
     # Empty for the entrance.
     zone: str = ""

@@ -9,6 +9,7 @@ import asyncio
 import json
 from pathlib import Path
 
+from beelens.entrance.bees import POLLEN_IN_STILL, POLLEN_IN_VIDEO
 from beelens.native.models import Model
 from beelens.native.scenes import LocalHost
 from bench.entrance import accuracy, cameras, ramps, yolo  # noqa: F401 - yolo registers networks
@@ -27,8 +28,10 @@ def product(root: Path, curves: Path | None) -> Report:
     report |= accuracy.evaluate(accuracy.as_stills, folder, curves)
     board = data.read_camera(root / "train" / "entrance" / "wooden-board")
     held_out = data.split(board, accuracy.KINDS_SPLIT).test
-    report |= accuracy.kinds(accuracy.as_stills(held_out), "stills")
-    return report | accuracy.kinds(accuracy.as_frames(held_out), "video")
+    return report | {
+        "pollen in stills": accuracy.pollen(accuracy.as_stills(held_out), POLLEN_IN_STILL),
+        "pollen in frames": accuracy.pollen(accuracy.as_frames(held_out), POLLEN_IN_VIDEO),
+    }
 
 
 def score(folder: Path, root: Path, curves: Path | None) -> Report:
@@ -49,7 +52,10 @@ def score(folder: Path, root: Path, curves: Path | None) -> Report:
     if run.split == "all":
         return report
     held_out = cases(data.split(data.read_photos(root / "train" / "entrance"), run.split).test)
-    return report | {run.split: accuracy.figures(held_out)} | accuracy.kinds(held_out, run.split)
+    return report | {
+        run.split: accuracy.figures(held_out),
+        "pollen": accuracy.pollen(held_out, POLLEN_IN_VIDEO),
+    }
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Figures of poses and kinds, on the real pictures that no model is trained on."""
+"""Figures of poses and pollen, on the real pictures that no model is trained on."""
 
 import csv
 from collections import defaultdict
@@ -20,7 +20,7 @@ from training.entrance.metrics import Case as Case
 from training.task import Report
 
 SETS = ("blue-ramp", "hand-held", "single-bees")
-# The one video with labelled pollen carriers and drones that the shipped models hold out.
+# The one video with labelled pollen carriers that the shipped models hold out.
 KINDS_SPLIT = "without-GH010991"
 # Model-labelled boxes around the bees that the sets' labels miss, listed before any training.
 UNLABELLED = Path(__file__).with_name("unlabelled.csv")
@@ -62,23 +62,15 @@ def figures(scored: Sequence[Case]) -> Report:
     return metrics.summarise(scored, find.SURE) | changed
 
 
-def kinds(scored: Sequence[Case], name: str) -> Report:
-    """From single frames. A bee that is not found counts as missed."""
+def pollen(scored: Sequence[Case], least: float) -> Report:
+    """From single frames. A carrier that is not found counts as missed."""
     shown = [Case(case.truth, case.found[case.found.score >= find.SURE]) for case in scored]
     truth, found = metrics.pairs(shown)
-    report = {}
-    for kind in ("drone", "pollen"):
-        labelled = sum((getattr(case.truth, kind) == 1).sum() for case in scored)
-        for odds in (0.5, 0.7) if labelled else ():
-            called = getattr(found, kind) >= odds
-            right = (called & (getattr(truth, kind) == 1)).sum()
-            report[f"{name}, {kind}@{odds}"] = {
-                "labelled": int(labelled),
-                "called": int(called.sum()),
-                "precision": right / max(1, called.sum()),
-                "recall": right / labelled,
-            }
-    return report
+    labelled = int(sum((case.truth.pollen == 1).sum() for case in scored))
+    called = found.pollen >= least
+    right = int((called & (truth.pollen == 1)).sum())
+    shares = {"precision": right / max(1, called.sum()), "recall": right / max(1, labelled)}
+    return {"labelled": labelled, "called": int(called.sum())} | shares
 
 
 def plot_curves(scored: Sequence[Case], out: Path) -> None:

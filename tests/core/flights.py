@@ -14,7 +14,7 @@ LENGTH, SIZE = 40, (640, 480)
 DOOR = LENGTH * np.array([(3, 0.5), (13, 0.5), (13, 1.5), (3, 1.5)])
 
 
-def path(*stops, drone=0.0, pollen=0.0, score=0.9):
+def path(*stops, pollen=0.0, score=0.9):
     """Through stops of (seconds, x, y), facing the way she goes."""
     times, x, y = np.array(stops, float).T
 
@@ -25,7 +25,7 @@ def path(*stops, drone=0.0, pollen=0.0, score=0.9):
         way = np.array([x[leg] - x[leg - 1], y[leg] - y[leg - 1] - 1e-9])
         half, centre = way / np.hypot(*way) / 2, [np.interp(time, times, v) for v in (x, y)]
         box = [*(centre - abs(half) - 0.2), *(2 * abs(half) + 0.4)]
-        return [score, *LENGTH * np.r_[box, centre + half, centre - half], drone, pollen]
+        return [score, *LENGTH * np.r_[box, centre + half, centre - half], 0, pollen]
 
     return pose
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from beelens.core.errors import InputError
-from beelens.entrance import find, minutes, overlay, surges, words
+from beelens.entrance import minutes, overlay, surges, words
 from beelens.entrance.formats import mot, poses_csv, summary_json, traffic_csv, zones_json
 from beelens.entrance.minutes import Minute
 from beelens.entrance.ramp import Ramp
@@ -130,15 +130,11 @@ def test_behaviours():
     assert traffic.heat.sum() == pytest.approx(24, abs=0.2)
 
 
-@pytest.mark.parametrize(
-    ("told", "expected", "pollen"),
-    [({"drone": 0.5, "pollen": 0.5}, ["pollen", "drone", "worker"], 1), ({}, [""] * 3, None)],
-)
-def test_kinds_go_by_vote_and_only_where_they_can_be_told(monkeypatch, told, expected, pollen):
-    monkeypatch.setattr(find, "KINDS", told)
+def test_pollen_goes_by_the_vote_along_a_track():
     briefly = path((3, 11, 7), (3.2, 11, 6), pollen=1), path((3.21, 11, 6), (4.5, 11, 1))
-    traffic = count([returns(1, 4, pollen=0.7), returns(2, 8, drone=0.9), *briefly], 6)
-    assert ([event.kind for event in traffic.events], traffic.total("pollen")) == (expected, pollen)
+    traffic = count([returns(1, 4, pollen=0.9), returns(2, 8), *briefly], 6)
+    assert [event.kind for event in traffic.events] == ["pollen", "", ""]
+    assert (traffic.total("pollen"), traffic.total("drones")) == (1, None)
 
 
 def test_time_that_was_not_observed_is_a_gap_and_bees_do_not_vanish_into_it():

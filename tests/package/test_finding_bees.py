@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from beelens.entrance import find
+from beelens.entrance.bees import POLLEN_IN_STILL
 from beelens.native.local import run
 from beelens.native.models import Model, shipped_releases
 from beelens.native.scenes import LocalHost
@@ -70,8 +71,8 @@ def test_the_blue_ramp(data):
 
 def test_pollen_is_told_precisely_enough_to_be_shown(data):
     board = photos.read_camera(data / "train/entrance/wooden-board")
-    cases = accuracy.as_frames(photos.split(board, accuracy.KINDS_SPLIT).test)
-    figures = accuracy.kinds(cases, "video")[f"video, pollen@{find.KINDS['pollen']}"]
+    cases = accuracy.as_stills(photos.split(board, accuracy.KINDS_SPLIT).test)
+    figures = accuracy.pollen(cases, POLLEN_IN_STILL)
     assert figures["precision"] >= 0.8
     assert figures["recall"] >= 0.6
 

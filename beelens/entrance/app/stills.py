@@ -18,8 +18,8 @@ from beelens.core.names import FileNames
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Scene
 from beelens.core.views import Region, Size, View
-from beelens.entrance import find, job
-from beelens.entrance.bees import Bees
+from beelens.entrance import job
+from beelens.entrance.bees import POLLEN_IN_STILL, Bees
 from beelens.entrance.formats import poses_csv, yolo
 from beelens.entrance.ramp import Ramp
 from beelens.entrance.report import charts
@@ -66,8 +66,8 @@ async def _study(host: BrowserHost, scene: Scene) -> Studied:
     finally:
         scene.close()
     # A record holds kinds as yes or no. Only the user can say that a bee is a drone.
-    pollen = (still.bees.pollen >= find.KINDS["pollen"]).astype(float)
-    bees = replace(still.bees, drone=np.full(len(pollen), np.nan), pollen=pollen).rows
+    pollen = (still.bees.pollen >= POLLEN_IN_STILL).astype(float)
+    bees = replace(still.bees, pollen=pollen).rows
     return Studied(
         still.size, still.model, bees, still.ramp.corners if still.ramp else None, picture
     )
