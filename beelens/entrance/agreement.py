@@ -1,7 +1,6 @@
 """Merges the detections of one bee, within a look at a picture and across several."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,11 @@ SAME_BEE = 0.3
 # Within a look, two are one bee if this near along and across her, in her lengths, and at this
 # slope, or at any slope if their centres are within the second.
 SAME_ALONG, SAME_ACROSS, SAME_TURN = 0.35, 0.15, 0.6
-# The pose model places points better than the teacher, and their mean better still.
-EXACT_SHARE = 0.7
+# Two models mean the same bee if their centres are within this share of her length.
+SAME_CENTRE = 0.4
+# The pose model's say beside the teacher's. It places points better, and tells bees less well. The
+# second was chosen on the tuning part of the real hives.
+POSE_SHARE, SCORE_SHARE = 0.7, 0.15
 
 
 def repeated(bees: Bees) -> NDArray[np.bool_]:
@@ -74,15 +76,17 @@ def matched(costs: Floats) -> list[tuple[int, int]]:
     return pairs
 
 
-def refined(bees: Bees, exact: Bees) -> Bees:
-    """With most of the pose of an `exact` bee that lies alike, and her word on pollen too."""
-    gaps = distances(bees.head[:, None], exact.head) + distances(
-        bees.stinger[:, None], exact.stinger
-    )
-    gaps, rows, others = gaps / (2 * bees.length[:, None]), bees.rows, exact.rows
-    second = bees.pollen.copy()
-    for own, other in matched(np.where(gaps < SAME_BEE, gaps, np.inf)):
-        rows[own, 5:9] += EXACT_SHARE * (others[other, 5:9] - rows[own, 5:9])
-        second[own] = exact.pollen[other]
-    both, neither = bees.pollen * second, (1 - bees.pollen) * (1 - second)
-    return replace(Bees.from_rows(rows), pollen=both / (both + neither + 1e-12))
+def refined(bees: Bees, fast: Bees) -> Bees:
+    """The teacher's bees, best first, with the pose model's word on score, pose and pollen."""
+    rows, others, length = bees.rows, fast.rows, bees.length
+    gaps = distances(bees.centre[:, None], fast.centre) / length[:, None]
+    score, pollen = np.zeros(len(bees)), bees.pollen.copy()
+    for own, other in matched(np.where(gaps < SAME_CENTRE, gaps - fast.score, np.inf)):
+        score[own], shift = fast.score[other], others[other, 5:9] - rows[own, 5:9]
+        if np.hypot(shift[::2], shift[1::2]).mean() < SAME_BEE * length[own]:
+            rows[own, 5:9] += POSE_SHARE * shift
+            pollen[own] = fast.pollen[other]
+    rows[:, 0] += SCORE_SHARE * (score - bees.score)
+    both, neither = bees.pollen * pollen, (1 - bees.pollen) * (1 - pollen)
+    rows[:, 10] = both / (both + neither + 1e-12)
+    return Bees.from_rows(rows[np.argsort(-rows[:, 0], kind="stable")])

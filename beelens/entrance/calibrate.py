@@ -14,7 +14,7 @@ from beelens.core.pipeline import in_order
 from beelens.core.ports import Host, Scene
 from beelens.core.views import Size
 from beelens.entrance import find, framing, teacher
-from beelens.entrance.agreement import matched, repeated
+from beelens.entrance.agreement import SAME_CENTRE, matched, repeated
 from beelens.entrance.bees import SURE, Bees
 from beelens.entrance.calibration import Calibration, regressors, signature_view
 from beelens.entrance.framing import Tile
@@ -28,8 +28,6 @@ DOUBLINGS = (1, 1, 2, 0, 1, 0, 0, 0)
 USUAL_LENGTHS = 14
 # The pose model sees each frame turned and mirrored so, which multiplies the examples.
 TURNS = (0, 3, 5, 6)
-# Centres within this share of a bee's length are the same bee.
-SAME = 0.4
 # Between these scores of the teacher, a find goes from surely no bee to surely one.
 DOUBTED = (0.25, 0.65)
 # The pull toward the shipped score: on its logit and the constant, and on each feature.
@@ -70,7 +68,9 @@ def _wanted(candidates: Bees, marked: Bees, length: float) -> Floats:
     """The surest candidate near each of the teacher's bees stands for her."""
     gaps = distances(candidates.centre[:, None], marked.centre) / length
     wanted = np.zeros(len(candidates))
-    for own, other in matched(np.where(gaps < SAME, gaps - candidates.score[:, None], np.inf)):
+    for own, other in matched(
+        np.where(gaps < SAME_CENTRE, gaps - candidates.score[:, None], np.inf)
+    ):
         wanted[own] = np.interp(marked.score[other], DOUBTED, (0, 1))
     return wanted
 

@@ -62,7 +62,7 @@ async def find_bees(scene: Scene, with_teacher: bool = True, least: float = SURE
         return Bees.join([])
     bees, _ = await study(scene, length, detect, POSE_LOOKS)
     if with_teacher:
-        bees = refined((await study(scene, length))[0], bees[bees.score > SURE / 3])
+        bees = refined((await study(scene, length))[0], bees)
     return bees[bees.score >= least]
 
 

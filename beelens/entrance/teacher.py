@@ -62,7 +62,8 @@ async def search(scene: Scene, doublings: int = 3) -> Bees:
         large = (votes.score > SURE**2) & (votes.length * scale > 2 * LONGEST)
         if votes.score.sum() >= ENOUGH_VOTES or scale > FINEST_SCALE or large.any():
             break
-    return votes
+    # A bee that fills the picture may be too large for the first look.
+    return votes if len(votes) else await _votes(scene, min(1, 2 * LENGTH / min(scene.size)))
 
 
 def usual_length(votes: Bees) -> float | None:

@@ -1,4 +1,4 @@
-"""Single bees with and without pollen, head up: real ones, cut-out ones, and workers with painted pollen."""
+"""Single bees with and without pollen, head up: real ones, cut-out ones, and painted ones."""
 
 import colorsys
 from collections import defaultdict

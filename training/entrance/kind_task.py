@@ -18,7 +18,7 @@ from training.task import Batch, Recipe
 
 # The candidates of each picture that are checked.
 CANDIDATES = 8
-# In a bee's lengths. The best candidate this near is right, and others within the second are spared.
+# In a bee's lengths. The best candidate this near is right. Others within the second are spared.
 RIGHT, SPARED = 0.3, 0.42
 
 
