@@ -12,7 +12,7 @@ from beelens.core.geometry import Floats
 from beelens.core.pipeline import in_order
 from beelens.core.ports import Frame, Host, Scene, Video
 from beelens.core.views import Size
-from beelens.entrance import drift, find, renewal, teacher, thumbnails, visibility
+from beelens.entrance import drift, find, renewal, thumbnails, visibility
 from beelens.entrance.agreement import suppress
 from beelens.entrance.bees import Bees
 from beelens.entrance.calibration import Calibration
@@ -45,10 +45,9 @@ class _Found:
 
 async def study(host: Host, scene: Scene) -> Still:
     """By the teacher, unless the user has a pose model of their own."""
-    own = not host.release(MODEL).with_teacher
-    bees = await find.find_bees(scene, with_teacher=not own)
-    version = host.release(MODEL if own else teacher.MODEL).version
-    return Still(scene.size, bees, await find.find_ramp(scene), version)
+    release = host.release(MODEL)
+    bees = await find.find_bees(scene, release.with_teacher)
+    return Still(scene.size, bees, await find.find_ramp(scene), release.version)
 
 
 async def look(host: Host, path: str) -> Still:

@@ -9,6 +9,7 @@ ultralytics is AGPL, so nothing outside `bench` imports this.
 import os
 import sys
 import threading
+from dataclasses import replace
 from itertools import product
 from typing import Any, ClassVar
 from unittest import mock
@@ -92,6 +93,8 @@ class RampYolo(Yolo):
 
 
 class _Bees(PoseTask):
+    interface = replace(PoseTask.interface, outputs=("bees",))
+
     def recipe(self) -> Recipe:
         return Recipe(8000, 256, 3e-3, 0.03, "muon", warm_up=100)
 
