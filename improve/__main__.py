@@ -51,6 +51,8 @@ def improve(job: Job, data: Path, base: Path, out: Path, scratch: Path) -> None:
     if job.count(data) < FEWEST:
         raise InputError(f"it takes at least {FEWEST} corrected pictures, since some are held out")
     old, network = Model(base, job.stem), read_run(base).network
+    # Corrections train the whole pose network, also where its last run was of the close look.
+    network = "bee-pose" if network == "bee-kinds" else network
     options = job.options()
     task = TASKS[network](data, SPLIT, **options)
     run, trained, made = (

@@ -246,7 +246,8 @@ def test_a_run_whose_tab_is_closed_goes_on_from_what_it_saved(app, tmp_path):
     before = [part for part in stored(app, "parts")["parts"] if part["name"].startswith("chunk")]
     app.page.get_by_label("Choose the video to go on").set_input_files(long)
     expect(counted(app)).to_contain_text(f"{entered} bees went in and {left} came out")
-    assert before == stored(app, "parts")["parts"][: len(before)] != []
+    after = [part for part in stored(app, "parts")["parts"] if part["name"].startswith("chunk")]
+    assert before == after[: len(before)] != []
 
 
 def test_the_camera_refused(app):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pytest
 
 from beelens.browser.bridge import Report
@@ -40,7 +41,9 @@ def test_a_value_comes_back_as_it_was(hint, value, written):
 
 
 def test_arrays_and_stored_messages_arrive_as_such():
-    assert str(typed(Floats | None, [1, None])) == "[ 1. nan]"
+    np.testing.assert_array_equal(
+        typed(Floats | None, [1, None]), np.array([1, np.nan]), strict=True
+    )
     assert typed(str, stored(Message("core.too-large", megabytes=5))).values == {"megabytes": 5}
 
 
