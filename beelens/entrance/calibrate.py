@@ -22,8 +22,9 @@ from beelens.entrance.framing import Tile
 # Gives the frame of that number, for the caller to close.
 Sample = Callable[[int], Awaitable[Scene]]
 FRAMES = 8
-# How often each frame's scale is doubled, at most, in the search for a bee's length.
-DOUBLINGS = (1, 1, 2, 0, 1, 0, 0, 0)
+# The search for a bee's length: frames that are read side by side, and how often their scale is
+# doubled. The closer looks are slow, and only for bees that are too small for the first.
+SEARCHES = (((0, 1), 0), ((2, 3), 0), ((4, 5), 0), ((6, 7), 1), ((0,), 2))
 # Where the teacher sees no bee, so many are taken to fit along the picture.
 USUAL_LENGTHS = 14
 # The pose model sees each frame turned and mirrored so, which multiplies the examples.
@@ -53,12 +54,19 @@ def key(host: Host, size: Size) -> str:
     return " ".join([f"{size[0]}x{size[1]}", *hashes])
 
 
-async def _search(sample: Sample) -> Bees:
-    votes = Bees.join([])
-    for number, doublings in enumerate(DOUBLINGS):
-        closer = doublings if votes.score.sum() < teacher.ENOUGH_VOTES else 0
-        with closing(await sample(number)) as scene:
-            votes = Bees.join([votes, await teacher.search(scene, closer)])
+async def _search(size: Size, sample: Sample) -> Bees:
+    async def look(scene: Scene, scale: float) -> Bees:
+        with closing(scene):
+            return await teacher.length_votes(scene, scale)
+
+    votes, first = Bees.join([]), teacher.first_scale(size)
+    for numbers, doublings in SEARCHES:
+        scale, length = first * 2**doublings, teacher.usual_length(votes) or 0
+        seen_well = length * scale / 2 > framing.SHORTEST_SHOWN / 2 and votes.score.sum() > SURE**2
+        if doublings and (seen_well or scale > teacher.FINEST_SCALE):
+            break
+        looks = [asyncio.ensure_future(look(await sample(n), scale)) for n in numbers]
+        votes = Bees.join([votes, *await asyncio.gather(*looks)])
         if votes.score.sum() >= 2 * teacher.ENOUGH_VOTES:
             break
     return votes
@@ -76,11 +84,12 @@ def _wanted(candidates: Bees, marked: Bees, length: float) -> Floats:
 
 
 def _tiles(size: Size, length: float, candidates: Bees, number: int) -> list[Tile]:
-    """The one with most candidates, and from frame to frame each other one that has any."""
+    """The one with most candidates, and in every second frame another that has any, in turn."""
     tiles = framing.tiles(size, framing.scale_for(size, length, teacher.LENGTH))
     mass = np.array([candidates.score[tile.holds(candidates.centre)].sum() for tile in tiles])
-    best, *others = np.argsort(-mass, kind="stable")[: max(1, np.count_nonzero(mass))].tolist()
-    return [tiles[best], tiles[others[number % len(others)]]] if others else [tiles[best]]
+    ranked = [tiles[i] for i in np.argsort(-mass, kind="stable")[: np.count_nonzero(mass)]]
+    others = [] if number % 2 else ranked[1:]
+    return [ranked[0], others[number // 2 % len(others)]] if others else ranked[:1]
 
 
 async def _examples(length: float, votes: Bees, numbered: tuple[int, Scene]) -> _Examples:
@@ -143,7 +152,7 @@ async def calibrate(
     host: Host, size: Size, sample: Sample, length: float | None = None
 ) -> Calibration:
     """`length` is the bees' as far as it is known, in case the teacher sees none."""
-    votes = await _search(sample)
+    votes = await _search(size, sample)
     length = (
         teacher.usual_length(votes) or length or max(max(size) / USUAL_LENGTHS, find.VIDEO_LENGTH)
     )

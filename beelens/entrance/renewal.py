@@ -49,7 +49,9 @@ async def renewed(
     if time < current.time + min(max(current.time, SHORTEST_LIFE), LONGEST_LIFE):
         return current
     same = current.suits(await scene.read(signature_view(video.size)))
-    if same and current.well_founded:
+    # With a few bees the scale is known, and a better fit can wait.
+    usable = current.trusted and current.bees > 0 and time < current.time + LONGEST_LIFE
+    if same and (current.well_founded or usable):
         return current
     if not visibility.usable(await scene.read(thumbnails.thumbnail(video.size))):
         return current

@@ -8,6 +8,7 @@ import numpy as np
 
 from beelens.core.geometry import Floats
 from beelens.core.ports import Scene
+from beelens.core.views import Size
 from beelens.entrance import framing
 from beelens.entrance.agreement import suppress
 from beelens.entrance.bees import SURE, Bees
@@ -39,7 +40,8 @@ async def detect(scene: Scene, scale: float, turn: int = 0, near: Floats | None 
     return await detect_in(scene, [t for t in tiles if near is None or t.holds(near, slack).any()])
 
 
-async def _votes(scene: Scene, scale: float) -> Bees:
+async def length_votes(scene: Scene, scale: float) -> Bees:
+    """The bees at that scale. Each score is a vote for her length."""
     bees = await detect(scene, scale)
     bees = bees[bees.score > 0.7 * SURE]
     # The lengths of bees that are shown very small are known less well.
@@ -47,23 +49,28 @@ async def _votes(scene: Scene, scale: float) -> Bees:
     votes = replace(bees, score=(bees.score * trust) ** 2)
     length = usual_length(votes) or 0
     # Those that are shown very large come out too short.
-    if length * scale > LONGEST and len(closer := await _votes(scene, LENGTH / length)):
+    if length * scale > LONGEST and len(closer := await length_votes(scene, LENGTH / length)):
         return closer
     return votes
 
 
+def first_scale(picture: Size) -> float:
+    """At which the picture is one tile."""
+    return min(FINEST_SCALE, framing.TILE / max(picture))
+
+
 async def search(scene: Scene, doublings: int = 3) -> Bees:
-    """Bees of any size, from one tile on, at doubling scales. Each score is a vote for a length."""
-    votes, scale = Bees.join([]), min(FINEST_SCALE, framing.TILE / max(scene.size))
+    """Bees of any size, from one tile on, at doubling scales."""
+    votes, scale = Bees.join([]), first_scale(scene.size)
     for _ in range(doublings + 1):
-        votes = Bees.join([votes, await _votes(scene, scale)])
+        votes = Bees.join([votes, await length_votes(scene, scale)])
         scale *= 2
         # A closer look would show only the parts of a sure bee that is large already.
         large = (votes.score > SURE**2) & (votes.length * scale > 2 * LONGEST)
         if votes.score.sum() >= ENOUGH_VOTES or scale > FINEST_SCALE or large.any():
             break
     # A bee that fills the picture may be too large for the first look.
-    return votes if len(votes) else await _votes(scene, min(1, 2 * LENGTH / min(scene.size)))
+    return votes if len(votes) else await length_votes(scene, min(1, 2 * LENGTH / min(scene.size)))
 
 
 def usual_length(votes: Bees) -> float | None:
