@@ -192,7 +192,7 @@ class Painter:
             return Drawing([], [Label(4 * pen, 4 * pen, "not observed", TEXT, 10 * pen)])
         time, (turn, shift) = float(chunk.time[frame]), chunk.drift[frame].tolist()
         drawing, now = (
-            _layout(self._traffic.layout, "entrance", turn, shift, pen),
+            _layout(self._traffic.layout, "entrance", turn, shift, 1.5 * pen),
             chunk.frame == frame,
         )
         recent = slice(*(bisect_right(self._times, t) for t in (time - EVENT_SECONDS, time)))
